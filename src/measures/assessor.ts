@@ -233,11 +233,11 @@ export class Assessor {
     const [{ scored, confusion, cellOf, netBenefit }, { patients }] = [this.atThreshold(rule, risks), this.judged];
     const patientsIn = (cells: readonly (keyof Confusion)[], rate: string): number => {
       const isAmong = (row: number): boolean => cells.includes(cellOf(row));
-      const size = patients
-        ? new Set(patients.filter((_, row) => isAmong(row) && scored.truth.weight?.[row] !== 0)).size
-        : countIn(confusion, cells);
       // Who is flagged is known of everyone.
-      return patients || rate === "flagged" ? size : size / scored.designEffect(isAmong);
+      const isCensored = rate !== "flagged";
+      const rows = countIn(confusion, cells) / (isCensored ? scored.designEffect(isAmong) : 1);
+      const owners = patients?.filter((_, row) => isAmong(row) && !(isCensored && scored.truth.weight?.[row] === 0));
+      return owners?.length ? (rows / owners.length) * new Set(owners).size : rows;
     };
     return {
       confusion,

@@ -141,3 +141,13 @@ test("censoring widens the interval of accuracy, but not that of the share flagg
   expect(againstAllKnown(accuracy)).toBeGreaterThan(1.15);
   expectClose(againstAllKnown(flagged), 1, 1e-9);
 });
+
+test("a patient's row given twice leaves the intervals of the rates as they were, with censoring", () => {
+  const outcome = { column: "status", event: 2, competing: 1, time: "time", horizons: 2900 };
+  const once = PATIENTS.map((patient, id) => ({ ...patient, id }));
+  const [single, double] = [once, [...once, ...once]].map(
+    (rows) => evaluateSheet(readMemory(rows), { outcome, id: "id", risk: ["a"], thresholds: [0.3] }).performance.a,
+  );
+  for (const rate of ["sensitivity", "specificity", "ppv", "npv", "accuracy", "flagged"])
+    expectClose(interval(double.thresholds[0][rate]), interval(single.thresholds[0][rate]), 1e-9);
+});
