@@ -3,7 +3,7 @@ import { isModelText } from "../../deploy/model-file.ts";
 import { StudyText } from "../../study/keys/study-text.ts";
 import { scanCsv } from "../../table/read/csv/index.ts";
 import { formatOf } from "../../table/read/format.ts";
-import { isRedcapDictionary } from "../../table/read/redcap/dictionary.ts";
+import { isRedcapDictionary, OPENING_ROWS } from "../../table/read/redcap/dictionary.ts";
 import { decodeText } from "../../table/read/text.ts";
 
 export type FileKind = "table" | "dictionary" | "model" | "score" | "study" | "wording" | "results";
@@ -38,6 +38,10 @@ export async function kindOfFile(bytes: Uint8Array, name: string): Promise<FileK
   }
   if (IS_NAMED_AS_YAML.test(name)) return "study";
   if (formatOf(bytes, name) !== "text") return "table";
-  const grid = await scanCsv(new TextEncoder().encode(opening.split(/[\r\n]/)[0]), name).catch(() => undefined);
-  return grid && isRedcapDictionary(grid) ? "dictionary" : "table";
+  // Each line is read alone, since a later cell may be cut short.
+  for (const line of opening.split(/[\r\n]+/, OPENING_ROWS)) {
+    const grid = await scanCsv(new TextEncoder().encode(line), name).catch(() => undefined);
+    if (grid && isRedcapDictionary(grid)) return "dictionary";
+  }
+  return "table";
 }

@@ -94,6 +94,13 @@ test("events and repeated forms are not patients", async () => {
   expect(sheet.notes.join(" ")).toMatch(/6 REDCap rows into 3 patients.*skipped 1 later row.*"weight" \(entry\)/);
 });
 
+test.each(["sep=,\n", "Fever study: dictionary\nSaved in March,,\n\n"])(
+  "reads a dictionary under %j",
+  async (above) => {
+    expect(await read(DATA, above + dictionary("[sex] = '0'"))).toEqual(await read(DATA));
+  },
+);
+
 test("refuses a dictionary whose columns have moved, since they are read by their places", async () => {
   const withoutChoices = `field_name,form_name,section_header,field_type,field_label,field_note,validation_type,min,max,identifier,branching_logic,required_field
 record_id,entry,,text,ID,,,,,,,

@@ -54,13 +54,21 @@ function limitOf(text: string, validation: string): number {
   return Number.isNaN(likelier) ? other : likelier;
 }
 
-/** By its first row alone. */
-export const isRedcapDictionary = ({ columns }: Grid): boolean =>
-  columns.length > COLUMNS.logic[0] && COLUMNS.name[1].test(fold(cellText(columns[0], 0)));
+/** The headings stand within so many rows: a title, or Excel's `sep=` line, may come first. */
+export const OPENING_ROWS = 5;
+
+/** Or -1, if it has no such row. */
+const headingsRow = ({ columns, rowCount, filled }: Grid): number =>
+  filled
+    .subarray(0, Math.min(rowCount, OPENING_ROWS))
+    .findIndex((cells, row) => cells > 2 && COLUMNS.name[1].test(fold(cellText(columns[0], row))));
+
+export const isRedcapDictionary = (grid: Grid): boolean =>
+  grid.columns.length > COLUMNS.logic[0] && headingsRow(grid) >= 0;
 
 /** A heading that is out of its place, as when a column was deleted in a spreadsheet. */
-function movedHeading({ columns }: Grid): string | undefined {
-  const headings = columns.map((column) => cellText(column, 0));
+function movedHeading({ columns }: Grid, row: number): string | undefined {
+  const headings = columns.map((column) => cellText(column, row));
   for (const [place, pattern] of Object.values(COLUMNS)) {
     const found = headings.findIndex((heading) => pattern.test(fold(heading)));
     if (found >= 0 && found !== place) return headings[found];
@@ -70,8 +78,9 @@ function movedHeading({ columns }: Grid): string | undefined {
 
 export function readFields(grid: Grid): Field[] {
   const { source, columns, rowCount } = grid;
-  const moved = movedHeading(grid);
-  if (moved || rowCount < 2 || !isRedcapDictionary(grid)) {
+  const first = Math.max(0, headingsRow(grid)) + 1;
+  const moved = movedHeading(grid, first - 1);
+  if (moved || rowCount <= first || !isRedcapDictionary(grid)) {
     throw new DataError({
       code: "not-a-dictionary",
       problem: moved
@@ -80,8 +89,8 @@ export function readFields(grid: Grid): Field[] {
       hint: 'Download it from the project\'s Dictionary page. It is a CSV file that starts with "Variable / Field Name".',
     });
   }
-  return Array.from({ length: rowCount - 1 }, (_, index) => {
-    const cell = (key: keyof typeof COLUMNS): string => cellText(columns[COLUMNS[key][0]], index + 1);
+  return Array.from({ length: rowCount - first }, (_, index) => {
+    const cell = (key: keyof typeof COLUMNS): string => cellText(columns[COLUMNS[key][0]], first + index);
     const type = fold(cell("type"));
     const hasChoices = ["radio", "dropdown", "checkbox"].includes(type);
     return {
