@@ -19,10 +19,9 @@ export class Places {
     });
   }
 
-  /** The label of the first table or figure of each name, such as "Table 3", in their order. Those that are lacking are passed over. */
+  /** The labels of the tables and figures with these names, such as "Table 3", in their order. */
   labels(...names: string[]): string[] {
-    const found = names.flatMap((name) => this.blocks.find((block) => block.name === name) ?? []);
-    return this.blocks.filter((block) => found.includes(block)).map(({ label }) => label);
+    return this.blocks.filter(({ name }) => names.includes(name)).map(({ label }) => label);
   }
 
   /** The same in brackets, to follow a word; or nothing. */

@@ -94,12 +94,13 @@ export const usedToChoose = (chosen: string): Evidence => ({
 
 export const OVERLAPPING: Evidence = { isValidated: false, text: "Not a fair test: it includes development patients" };
 
-export function evidenceOf(
-  { validation: { bootstrap, crossValidation, clusters }, cohort, external }: Results,
-  design: DesignName,
-): Evidence {
+export const overlapIn = ({ external }: Results, design: DesignName): Evidence | undefined =>
+  design === "external" && external.some(overlaps) ? OVERLAPPING : undefined;
+
+export function evidenceOf(results: Results, design: DesignName): Evidence {
   if (isOnTrainingRows(design)) return APPARENT;
-  if (design === "external" && external.some(overlaps)) return OVERLAPPING;
+  const { validation, cohort, external } = results;
+  const { bootstrap, crossValidation, clusters } = validation;
   const repeats = (crossValidation?.repeats ?? 1) > 1 ? `${crossValidation?.repeats} × ` : "";
   const how: Partial<Record<DesignName, string>> = {
     bootstrap: `bootstrap, ${counted(bootstrap?.replicates ?? 0, "replicate")}`,
@@ -109,7 +110,7 @@ export function evidenceOf(
     clusters: `each of ${counted(clusters?.sites ?? 0, "site")} left out`,
     external: `${external.length > 1 ? `${external.length} external cohorts together` : "external data"}, ${counted(sum(external.map(({ rows }) => rows)), "row")}`,
   };
-  return { isValidated: true, text: `Validated: ${how[design]}` };
+  return overlapIn(results, design) ?? { isValidated: true, text: `Validated: ${how[design]}` };
 }
 
 /** The name, caption and evidence of a table or figure that each design has. */

@@ -849,8 +849,21 @@ test("a few development patients in an external cohort are not said to be all of
     `at least ${own.external[0].overlap.identical} of its 530 records seem to have`,
   );
   expect(blockOf(buildDocument(own), "per 100 patients").rows.at(-1).at(-1)).toBe("No fair test");
+  for (const name of ["performance", "at each threshold"])
+    expect(blockOf(buildPaper(own).manuscript, name).note).toContain("Not a fair test");
   expect(own.external[0].overlap.identical).toBeGreaterThan(20);
   expect(own.external[0].overlap.identical).toBeLessThanOrEqual(30);
+});
+
+test("the text points to every table of cohorts, when they need more than one", async () => {
+  const files = ["north.csv", "south.csv", "east.csv"];
+  const { results: own } = await analysePatients(
+    syntheticPatients(400),
+    { id: undefined, predictors: ["age", "lactate"], validation: { external: files } },
+    async (name) => new TextEncoder().encode(csvOf(syntheticPatients(200, { seed: 30 + files.indexOf(name) }))),
+  );
+  const prose = proseOf(sectionOf(buildPaper(own).manuscript, "Results"));
+  expect(prose).toMatch(/described in Table 1, Table S\d+ and Table S\d+/);
 });
 
 test("a bend in a predictor that was dropped is not said to spoil its ratios", async () => {

@@ -63,7 +63,7 @@ function limitations(results: Results, main: Verdict): Sentence[] {
     design === "clusters" &&
       `Leaving out each site in turn shows how the model may perform at similar sites, but not at different ones or in later years.${hasFewSites ? ` With only ${validation.clusters?.sites} sites, the prediction intervals are imprecise.` : ""}`,
     smallSites.length > 0 &&
-      `The estimates for ${listed(smallSites, "and", 3)} ${smallSites.length > 1 ? "each " : ""}rest on fewer than ${LIMITS.validationEvents} patients with the outcome, or without it, and are imprecise.`,
+      `The estimates for ${listed(smallSites, "and", 3)} ${smallSites.length > 1 ? "each " : ""}rest on fewer than ${LIMITS.validationEvents} patients in at least one of the two outcome groups, and are imprecise.`,
     isElsewhere &&
       design !== "clusters" &&
       "Performance may differ in settings unlike those in which the model was tested.",

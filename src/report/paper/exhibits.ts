@@ -25,7 +25,7 @@ import {
 import { cardBeside } from "../sections/scorecard.ts";
 import { failsAt, THRESHOLD_FIGURES, thresholdRow } from "../sections/thresholds.ts";
 import { leadThreshold } from "../verdict/hundred.ts";
-import { leadDesign, mainFirst, modelLabel, modelPhrase, pairsWith } from "../wording.ts";
+import { leadDesign, mainFirst, modelLabel, modelPhrase, overlapIn, pairsWith } from "../wording.ts";
 import { DESIGN_PROSE, lesserTests, testedApart } from "./design-words.ts";
 
 const MOST_OF_EACH = 4;
@@ -53,6 +53,7 @@ function performanceTable(results: Results): Table[] {
   const heading = (design: DesignName): string => capitalised(DESIGN_PROSE[design].phrase);
   return table({
     name: "performance",
+    evidence: overlapIn(results, lead),
     caption: `Discrimination and calibration${results.outcome.horizons ? ` for the risk${withinWords(results.outcome)}` : ""}, with 95% confidence intervals`,
     header: [...keyHeader("Model"), "Main model's AUC minus this one's"],
     rows: [
@@ -112,6 +113,7 @@ function thresholdTable(results: Results): Table[] {
   );
   return table({
     name: "at each threshold",
+    evidence: overlapIn(results, design),
     caption: `Classification and net benefit${results.followUp ? ` for the outcome${withinWords(results.outcome)},` : ""} ${DESIGN_PROSE[design].phrase}, with 95% confidence intervals`,
     header: ["Threshold", ...THRESHOLD_FIGURES.slice(0, -1), "Treat all"],
     rows: models.flatMap(({ name, found }) =>

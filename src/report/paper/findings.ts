@@ -307,7 +307,7 @@ const subgroups: Part = (results, places) => {
       );
       return `In the subgroup “${spaced(group)}”, ${listed(own)}.`;
     }),
-    small && `${capitalised(small)} had too few patients with the outcome, or without it, for a full assessment.`,
+    small && `${capitalised(small)} had too few patients in at least one outcome group for a full assessment.`,
     ...missedClaims(results).slice(0, MOST_COMPARED),
     ...places.labels("subgroups").map((label) => `${label} gives every subgroup.`),
   );
