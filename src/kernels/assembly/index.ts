@@ -31,7 +31,7 @@ export {
 export { layerProduct, toFixedPoint, weightGradient } from "./products";
 export { sortAscending } from "./sort";
 export { placeBetweenKnots, sparseCombine, sparseCrossProduct, sparseSums } from "./sparse";
-export { findPartner, pointProducts, radialBasis, stepAndFindHighest, subtractRow, weightedSum } from "./svm";
+export { findPartner, pointProducts, radialBasis, stepAndFindHighest, subtractRows, weightedSum } from "./svm";
 export { meanLogLoss, sumTally, tallyRisks } from "./tally";
 export { logHazards, logit, risksFromHazards, sigmoid, xLogX } from "./transcendental";
 export { boostRound } from "./trees/boosting";

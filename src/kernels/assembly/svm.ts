@@ -1,22 +1,18 @@
-// Single precision. Counts of points are multiples of 32.
+// Single precision. Counts of points are multiples of 16.
 import { total } from "./design";
-import { largest, powerOfTwo, singleOne } from "./single";
+import { largest, powerOfTwo } from "./single";
 
-/** Stands in for 1 − K between points that coincide. */
-const LEAST_CURVATURE: f32 = 1e-7;
+/** Stands for 1 in 1 − K, which is then above 0 even between points that coincide. */
+const ABOVE_ONE: f32 = 1.0000002;
 
-/** The product of one point with each of many, which are held as [point / 32][feature][point % 32]. */
+/** The product of one point with each of many, which are held as [point / 16][feature][point % 16]. */
 export function pointProducts(point: usize, features: usize, points: usize, count: usize, out: usize): void {
   let at = points;
-  for (let to = out; to < out + (count << 2); to += 128) {
+  for (let to = out; to < out + (count << 2); to += 64) {
     let s0 = f32x4.splat(0);
     let s1 = s0;
     let s2 = s0;
     let s3 = s0;
-    let s4 = s0;
-    let s5 = s0;
-    let s6 = s0;
-    let s7 = s0;
     let own = point;
     do {
       const x = v128.load32_splat(own);
@@ -24,21 +20,13 @@ export function pointProducts(point: usize, features: usize, points: usize, coun
       s1 = f32x4.add(s1, f32x4.mul(x, v128.load(at, 16)));
       s2 = f32x4.add(s2, f32x4.mul(x, v128.load(at, 32)));
       s3 = f32x4.add(s3, f32x4.mul(x, v128.load(at, 48)));
-      s4 = f32x4.add(s4, f32x4.mul(x, v128.load(at, 64)));
-      s5 = f32x4.add(s5, f32x4.mul(x, v128.load(at, 80)));
-      s6 = f32x4.add(s6, f32x4.mul(x, v128.load(at, 96)));
-      s7 = f32x4.add(s7, f32x4.mul(x, v128.load(at, 112)));
-      at += 128;
+      at += 64;
       own += 4;
     } while (own < point + (features << 2));
     v128.store(to, s0);
     v128.store(to, s1, 16);
     v128.store(to, s2, 32);
     v128.store(to, s3, 48);
-    v128.store(to, s4, 64);
-    v128.store(to, s5, 80);
-    v128.store(to, s6, 96);
-    v128.store(to, s7, 112);
   }
 }
 
@@ -77,6 +65,17 @@ function placeOf(value: v128, a: v128, b: v128, c: v128, d: v128): usize {
   return ctz(i8x16.bitmask(i8x16.narrow_i16x8_s(low, high)));
 }
 
+function blocksOfBest(blocks: v128, best: v128, most: v128, block: usize): v128 {
+  return i32x4.max_u(blocks, v128.and(f32x4.gt(most, best), i32x4.splat(<i32>block)));
+}
+
+/** The first block in which a lane met `value`. */
+function blockOf(value: v128, best: v128, blocks: v128): usize {
+  const four = v128.or(blocks, f32x4.ne(best, value));
+  const two = i32x4.min_u(four, v128.shuffle<i32>(four, four, 2, 3, 0, 1));
+  return min<u32>(i32x4.extract_lane(two, 0), i32x4.extract_lane(two, 1));
+}
+
 /**
  * Takes step · (raised − lowered), two kernel rows, from the residuals. Returns the point with the highest residual
  * among those whose bar is 0 and not infinite, or −1 if there is none.
@@ -91,18 +90,25 @@ export function stepAndFindHighest(
 ): isize {
   const step = f32x4.splat(size);
   let best = f32x4.splat(-Infinity);
-  let place: isize = -1;
+  let blocks = i32x4.splat(0);
+  // Each lane keeps its own best and that one's block, which leaves no branch to mispredict.
   for (let i: usize = 0; i < count << 2; i += 64) {
     const a = inline.always(stepped(residuals, raised, lowered, step, bars, i));
     const b = inline.always(stepped(residuals, raised, lowered, step, bars, i + 16));
     const c = inline.always(stepped(residuals, raised, lowered, step, bars, i + 32));
     const d = inline.always(stepped(residuals, raised, lowered, step, bars, i + 48));
     const most = f32x4.pmax(f32x4.pmax(a, b), f32x4.pmax(c, d));
-    if (!v128.any_true(f32x4.gt(most, best))) continue;
-    best = f32x4.splat(inline.always(largest(most)));
-    place = (i >> 2) + inline.always(placeOf(best, a, b, c, d));
+    blocks = inline.always(blocksOfBest(blocks, best, most, i));
+    best = f32x4.pmax(best, most);
   }
-  return place;
+  const highest = f32x4.splat(inline.always(largest(best)));
+  if (f32x4.extract_lane(highest, 0) === -Infinity) return -1;
+  const block = inline.always(blockOf(highest, best, blocks));
+  const a = f32x4.sub(v128.load(residuals + block), v128.load(bars + block));
+  const b = f32x4.sub(v128.load(residuals + block, 16), v128.load(bars + block, 16));
+  const c = f32x4.sub(v128.load(residuals + block, 32), v128.load(bars + block, 32));
+  const d = f32x4.sub(v128.load(residuals + block, 48), v128.load(bars + block, 48));
+  return (block >> 2) + inline.always(placeOf(highest, a, b, c, d));
 }
 
 function gapAt(highest: v128, residuals: usize, bars: usize, offset: usize): v128 {
@@ -112,8 +118,8 @@ function gapAt(highest: v128, residuals: usize, bars: usize, offset: usize): v12
   );
 }
 
-function gainOf(gap: v128, similarity: v128, one: v128, least: v128): v128 {
-  return f32x4.div(f32x4.mul(gap, gap), f32x4.pmax(least, f32x4.sub(one, similarity)));
+function gainOf(gap: v128, similarity: v128, one: v128): v128 {
+  return f32x4.div(f32x4.mul(gap, gap), f32x4.sub(one, similarity));
 }
 
 /**
@@ -129,33 +135,41 @@ export function findPartner(
   tolerance: f32,
 ): isize {
   const highest = f32x4.splat(residual);
-  const one = singleOne();
-  const least = f32x4.splat(LEAST_CURVATURE);
+  const one = f32x4.splat(ABOVE_ONE);
   let widest = f32x4.splat(0);
   let best = widest;
-  let place: isize = -1;
-  for (let i: usize = 0; i < count << 2; i += 64) {
-    let a = inline.always(gapAt(highest, residuals, bars, i));
-    let b = inline.always(gapAt(highest, residuals, bars, i + 16));
-    let c = inline.always(gapAt(highest, residuals, bars, i + 32));
-    let d = inline.always(gapAt(highest, residuals, bars, i + 48));
-    const gap = f32x4.pmax(f32x4.pmax(a, b), f32x4.pmax(c, d));
-    widest = f32x4.pmax(widest, gap);
-    a = inline.always(gainOf(a, v128.load(row + i), one, least));
-    b = inline.always(gainOf(b, v128.load(row + i, 16), one, least));
-    c = inline.always(gainOf(c, v128.load(row + i, 32), one, least));
-    d = inline.always(gainOf(d, v128.load(row + i, 48), one, least));
-    const most = f32x4.pmax(f32x4.pmax(a, b), f32x4.pmax(c, d));
-    if (!v128.any_true(f32x4.gt(most, best))) continue;
-    best = f32x4.splat(inline.always(largest(most)));
-    place = (i >> 2) + inline.always(placeOf(best, a, b, c, d));
+  let blocks = widest;
+  for (let i: usize = 0; i < count << 2; i += 32) {
+    const a = inline.always(gapAt(highest, residuals, bars, i));
+    const b = inline.always(gapAt(highest, residuals, bars, i + 16));
+    widest = f32x4.pmax(widest, f32x4.pmax(a, b));
+    const first = inline.always(gainOf(a, v128.load(row + i), one));
+    const most = f32x4.pmax(first, inline.always(gainOf(b, v128.load(row + i, 16), one)));
+    blocks = inline.always(blocksOfBest(blocks, best, most, i));
+    best = f32x4.pmax(best, most);
   }
-  return inline.always(largest(widest)) > tolerance ? place : -1;
+  if (!(inline.always(largest(widest)) > tolerance)) return -1;
+  const most = f32x4.splat(inline.always(largest(best)));
+  const block = inline.always(blockOf(most, best, blocks));
+  const a = gainOf(gapAt(highest, residuals, bars, block), v128.load(row + block), one);
+  const b = gainOf(gapAt(highest, residuals, bars, block + 16), v128.load(row + block, 16), one);
+  return (block >> 2) + inline.always(placeOf(most, a, b, a, b));
 }
 
-/** residuals −= size · row */
-export function subtractRow(residuals: usize, count: usize, row: usize, size: f32): void {
-  const factor = f32x4.splat(size);
-  for (let i: usize = 0; i < count << 2; i += 16)
-    v128.store(residuals + i, f32x4.sub(v128.load(residuals + i), f32x4.mul(factor, v128.load(row + i))));
+/** residuals −= firstSize · first + secondSize · second. Two rows come from memory little slower than one. */
+export function subtractRows(
+  residuals: usize,
+  count: usize,
+  first: usize,
+  firstSize: f32,
+  second: usize,
+  secondSize: f32,
+): void {
+  const a = f32x4.splat(firstSize);
+  const b = f32x4.splat(secondSize);
+  for (let at = residuals; at < residuals + (count << 2); at += 16, first += 16, second += 16)
+    v128.store(
+      at,
+      f32x4.sub(v128.load(at), f32x4.add(f32x4.mul(a, v128.load(first)), f32x4.mul(b, v128.load(second)))),
+    );
 }

@@ -1,3 +1,4 @@
+import { indicesWhere } from "../../base/arrays.ts";
 import { kernels, type Pointer } from "../../kernels/load.ts";
 import { allocate, viewF32 } from "../../kernels/memory.ts";
 import type { KernelCache } from "./kernel-cache.ts";
@@ -74,13 +75,15 @@ export class Dual {
 
   /** Gives these points new weights, and brings every residual up to date. */
   adopt(points: Uint32Array, newWeights: Float64Array): void {
-    const { kernel } = this;
+    const { kernel, residualsAt } = this;
     const { weights } = this.multipliers;
-    for (let k = 0; k < points.length; k++) {
-      const change = newWeights[k] - weights[points[k]];
-      if (change === 0) continue;
-      weights[points[k]] = newWeights[k];
-      kernels.subtractRow(this.residualsAt, kernel.padded, kernel.row(points[k]), change);
+    const changes = newWeights.map((weight, k) => weight - weights[points[k]]);
+    const moved = indicesWhere(points.length, (k) => changes[k] !== 0);
+    for (let m = 0; m < moved.length; m += 2) {
+      const [first, second] = [moved[m], moved[Math.min(m + 1, moved.length - 1)]];
+      const [a, b] = [kernel.row(points[first]), kernel.row(points[second])];
+      kernels.subtractRows(residualsAt, kernel.padded, a, changes[first], b, second === first ? 0 : changes[second]);
     }
+    for (const k of moved) weights[points[k]] = newWeights[k];
   }
 }

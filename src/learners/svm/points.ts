@@ -2,7 +2,7 @@ import { kernels, type Pointer } from "../../kernels/load.ts";
 import { allocate, viewF32 } from "../../kernels/memory.ts";
 
 /** The kernels take points this many at a time. */
-const BLOCK = 32;
+const BLOCK = 16;
 
 /**
  * Points in kernel memory, to measure distances to. Make it inside `withScratch`.

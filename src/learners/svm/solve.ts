@@ -18,6 +18,8 @@ export interface Solution {
 const TOLERANCE = 1e-3;
 /** A round stops at this share of the violation that it began with, since the next will change its problem. */
 const PROGRESS = 0.1;
+/** Below this violation few points change sides, so a round goes twice as far. */
+const NEARLY_SETTLED = 0.25;
 const MANY_POINTS = 8000;
 /** Of the points, in a working set. */
 const LARGEST_SHARE = 0.4;
@@ -107,9 +109,10 @@ export function solve(
           hint: "Lower C.",
         });
       }
-      const tolerance = Math.max(0.9 * TOLERANCE, PROGRESS * (state.highest - state.lowest));
-      // A working set needs a kernel of its own, which is repaid only over many steps or many points.
-      const isLong = steps >= weights.length || weights.length > MANY_POINTS;
+      const violation = state.highest - state.lowest;
+      const tolerance = Math.max(0.9 * TOLERANCE, violation * (violation < NEARLY_SETTLED ? PROGRESS ** 2 : PROGRESS));
+      // A working set needs a kernel of its own, which the first steps among all the points would not repay.
+      const isLong = steps > 0 || weights.length > MANY_POINTS;
       steps +=
         !isLong || state.free.length + 2 * newcomers > LARGEST_SHARE * weights.length
           ? dual.optimise(tolerance, Math.min(weights.length, mostSteps - steps))
