@@ -36,7 +36,7 @@ export { meanLogLoss, sumTally, tallyRisks } from "./tally";
 export { logHazards, logit, risksFromHazards, sigmoid, xLogX } from "./transcendental";
 export { boostRound } from "./trees/boosting";
 export { drawPatients, fillBag, growForestTree } from "./trees/forest";
-export { addLeafOutputs, writeForks, writeKeys } from "./trees/route";
+export { addLeafOutputs } from "./trees/route";
 export { castVotes, markSides, moveSide, tallyByCode } from "./trees/sides";
 export { bestSortedCut, bestSurrogateCut, impurityFall, totalPairs } from "./trees/sorted";
 

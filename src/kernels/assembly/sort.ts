@@ -4,7 +4,7 @@ const SMALL_BUCKET: usize = 24;
 const MOST_BUCKET_BITS: u64 = 16;
 
 /** A whole number that orders as the double does. Adding zero turns −0 into 0. */
-export function keyOf(value: f64): u64 {
+function keyOf(value: f64): u64 {
   const bits = reinterpret<i64>(value + 0.0);
   return bits ^ ((bits >> 63) | i64.MIN_VALUE);
 }

@@ -12,11 +12,10 @@ import {
 import { columnNamed, type Table } from "../../table/column.ts";
 import { gather, hasSubsets, leafOf, type StoredTree } from "./stored-tree.ts";
 
-/** Rows are taken this many at a time, which keeps their memory small. */
-const BATCH_ROWS = 16_384;
-/** Fewer rows do not repay the copying of each tree, and more levels do not fit in the kernel's keys. */
-const [FEWEST_ROWS, MOST_LEVELS] = [32, 63];
-const FORK_BYTES = 32;
+/** Rows are taken this many at a time, which keeps their values near the processor. */
+const BATCH_ROWS = 8192;
+/** Fewer rows do not repay the copying of each tree. */
+const FEWEST_ROWS = 32;
 
 interface Routing {
   /** Its place among the study's. */
@@ -35,11 +34,8 @@ export function addTreeOutputs(
 ): { totals: Float64Array; votes: Uint32Array } {
   const outputsOf = ({ values, otherValues }: StoredTree): Float64Array =>
     horizon > 0 && otherValues ? otherValues.subarray((horizon - 1) * values.length, horizon * values.length) : values;
-  const levelCounts = predictors
-    .map((name) => columnNamed(data, name))
-    .map((column) => (hasSubsets(column) ? column.levels.length : 0));
   const votes = new Uint32Array(rows.length);
-  if (rows.length < FEWEST_ROWS || levelCounts.some((count) => count > MOST_LEVELS)) {
+  if (rows.length < FEWEST_ROWS) {
     const columns = gather(predictors, data, rows);
     for (const [t, tree] of trees.entries()) {
       bag?.draw(t);
@@ -52,36 +48,37 @@ export function addTreeOutputs(
     }
     return { totals, votes };
   }
+  const read = predictors.map((name) => columnNamed(data, name));
   // Each batch would draw the bags again.
   const size = bag ? rows.length : BATCH_ROWS;
   for (let start = 0; start < rows.length; start += size) {
     const batch = rows.subarray(start, start + size);
-    const [count, rowBytes] = [batch.length, 8 * (1 + predictors.length)];
+    const count = batch.length;
     withScratch(() => {
-      const [keys, levelsAt] = [allocate(count * rowBytes), allocateRaw(Uint8Array.from(levelCounts))];
-      for (const [j, name] of predictors.entries()) {
-        const values = take(columnNamed(data, name).values, batch);
-        withScratch(() => kernels.writeKeys(allocateRaw(values), count, levelCounts[j], keys + 8 * (1 + j), rowBytes));
-      }
+      const [table, subsetsAt] = [
+        allocate(8 * count * read.length),
+        allocateRaw(Uint8Array.from(read, (column) => +hasSubsets(column))),
+      ];
+      for (const [j, { values }] of read.entries()) viewF64(table + 8 * count * j, count).set(take(values, batch));
       const [totalsAt, votesAt] = [allocateCopy(totals.subarray(start, start + count)), allocateCleared(4 * count)];
       const patientsAt = bag ? allocateRaw(bag.patients) : 0;
       for (const [t, tree] of trees.entries()) {
         bag?.draw(t);
         withScratch(() => {
           const { children, columns, values, levelSides, defaultSides } = tree;
-          const forks = allocate(FORK_BYTES * children.length);
-          kernels.writeForks(
-            forks,
-            children.length,
-            levelsAt,
-            ...[children, columns, values, levelSides, defaultSides].map(allocateRaw),
-          );
+          const [cutsAt, outputs] = [allocateRaw(values), outputsOf(tree)];
           kernels.addLeafOutputs(
-            forks,
-            allocateRaw(outputsOf(tree)),
-            keys,
-            rowBytes,
+            allocateRaw(children),
+            allocateRaw(columns),
+            cutsAt,
+            allocateRaw(levelSides),
+            allocateRaw(defaultSides),
+            outputs === values ? cutsAt : allocateRaw(outputs),
+            children.length,
+            table,
+            subsetsAt,
             count,
+            allocate(8 * (count + children.length)),
             totalsAt,
             votesAt,
             bag?.draws ?? 0,

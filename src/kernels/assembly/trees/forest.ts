@@ -76,8 +76,11 @@ function tallyRow(lane: usize, bin: usize, sums: u64, flags: bool): void {
   if (flags) store<u8>(lane + FLAGS + bin, 255);
 }
 
-/** `width` and `flags` are constants where this is inlined. */
-function tallyRows(node: Node, records: usize, stride: usize, chosen: usize, width: u32, flags: bool): void {
+/**
+ * The widths of `Width`, u8 to u64, stand for one to four columns. Each then gets a loop of its own, where the optimiser
+ * would merge loops that differ only in an argument. `flags` is a constant where this is inlined.
+ */
+function tallyRows<Width>(node: Node, records: usize, stride: usize, chosen: usize, flags: bool): void {
   const a = load<usize>(chosen);
   const b = load<usize>(chosen, 4);
   const c = load<usize>(chosen, 8);
@@ -86,17 +89,19 @@ function tallyRows(node: Node, records: usize, stride: usize, chosen: usize, wid
     const record = records + load<usize>(at) * stride;
     const sums = load<u64>(record);
     inline.always(tallyRow(TALLIES, load<u8>(record + a, RECORD_BINS), sums, flags));
-    if (width > 1) inline.always(tallyRow(TALLIES + LANE, load<u8>(record + b, RECORD_BINS), sums, flags));
-    if (width > 2) inline.always(tallyRow(TALLIES + 2 * LANE, load<u8>(record + c, RECORD_BINS), sums, flags));
-    if (width > 3) inline.always(tallyRow(TALLIES + 3 * LANE, load<u8>(record + d, RECORD_BINS), sums, flags));
+    if (alignof<Width>() > 0) inline.always(tallyRow(TALLIES + LANE, load<u8>(record + b, RECORD_BINS), sums, flags));
+    if (alignof<Width>() > 1)
+      inline.always(tallyRow(TALLIES + 2 * LANE, load<u8>(record + c, RECORD_BINS), sums, flags));
+    if (alignof<Width>() > 2)
+      inline.always(tallyRow(TALLIES + 3 * LANE, load<u8>(record + d, RECORD_BINS), sums, flags));
   }
 }
 
 function tallyColumns(node: Node, records: usize, stride: usize, chosen: usize, width: u32, flags: bool): void {
-  if (width === 4) inline.always(tallyRows(node, records, stride, chosen, 4, flags));
-  else if (width === 3) inline.always(tallyRows(node, records, stride, chosen, 3, flags));
-  else if (width === 2) inline.always(tallyRows(node, records, stride, chosen, 2, flags));
-  else inline.always(tallyRows(node, records, stride, chosen, 1, flags));
+  if (width === 4) inline.always(tallyRows<u64>(node, records, stride, chosen, flags));
+  else if (width === 3) inline.always(tallyRows<u32>(node, records, stride, chosen, flags));
+  else if (width === 2) inline.always(tallyRows<u16>(node, records, stride, chosen, flags));
+  else inline.always(tallyRows<u8>(node, records, stride, chosen, flags));
 }
 
 function tally(node: Node, records: usize, stride: usize, columns: usize, chosen: usize, width: u32): void {

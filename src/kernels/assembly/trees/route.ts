@@ -1,124 +1,111 @@
-// Sends rows down a stored tree, a level at a time and many rows abreast, which leaves no branch to mispredict.
-//
-// A row is its latest node and then a key for each column. A number's key orders as the number does, and a missing one
-// comes last. A category's key has one bit set: that of its level, or the highest if it is missing.
+// Sends rows down a stored tree a node at a time, parting each node's list of rows with no branch to mispredict.
 
-import { keyOf } from "../sort";
+import { toBothEnds } from "./packing";
 
-const BLOCK_ROWS: usize = 128;
-/** The rows of a block that are sent; and those still on their way, each with its node. */
-const SENT = memory.data(512, 16);
-const MOVING = memory.data(1024, 16);
 const UNKNOWN: u32 = 2;
-const MISSING_LEVEL: u64 = 1 << 63;
 
-/** A row goes right if its key, turned and masked, reaches the cut. Turning by 1 brings a missing number to the front. */
-@unmanaged
-class Fork {
-  turn: u64;
-  mask: u64;
-  cut: u64;
-  /** The left one, which the right one follows. A leaf leads to itself. */
-  child: usize;
-  keyOffset: usize;
+/** All ones for each of two values that goes left. `byDefault` is all ones if a missing value does. */
+function twoGoLeft(first: usize, second: usize, cut: v128, byDefault: v128): v128 {
+  const x = v128.load64_lane(second, v128.load64_zero(first), 1);
+  return v128.or(f64x2.lt(x, cut), v128.and(f64x2.ne(x, x), byDefault));
 }
 
-export function writeKeys(values: usize, rows: usize, hasSubsets: bool, keys: usize, rowBytes: usize): void {
-  for (let at = values; at < values + (rows << 3); at += 8, keys += rowBytes) {
-    const x = load<f64>(at);
-    if (x <= Infinity) store<u64>(keys, hasSubsets ? (<u64>1) << (<u64>x) : keyOf(x));
-    else store<u64>(keys, hasSubsets ? MISSING_LEVEL : u64.MAX_VALUE);
+// Each of the next two copies a list to `to`, the rows that go left from its start and the others from its end, and
+// returns where they meet.
+
+function partByCut(values: usize, cut: f64, defaultSide: u32, from: usize, end: usize, to: usize): usize {
+  const cuts = f64x2.splat(cut);
+  const byDefault = i32x4.splat(defaultSide - 1);
+  let left = to;
+  let at = from;
+  for (; at + 32 <= end; at += 16) {
+    const low = inline.always(twoGoLeft(values + load<usize>(at), values + load<usize>(at, 4), cuts, byDefault));
+    const high = inline.always(twoGoLeft(values + load<usize>(at, 8), values + load<usize>(at, 12), cuts, byDefault));
+    const lefts = i32x4.bitmask(v128.shuffle<f32>(low, high, 0, 2, 4, 6));
+    left += inline.always(toBothEnds(v128.load(at), lefts, left, left + end - at));
   }
-}
-
-/** From the arrays of a `StoredTree`. `levelCounts` has a byte for each column, which is 0 unless it has subsets. */
-export function writeForks(
-  forks: usize,
-  nodes: usize,
-  levelCounts: usize,
-  children: usize,
-  columns: usize,
-  values: usize,
-  levelSides: usize,
-  defaultSides: usize,
-): void {
-  for (let node: usize = 0; node < nodes; node++) {
-    const fork = changetype<Fork>(forks + (node << 5));
-    const child = load<usize>(children + (node << 2));
-    fork.child = forks + ((child ? child : node) << 5);
-    fork.keyOffset = 0;
-    fork.mask = 0;
-    fork.cut = 1;
-    if (!child) continue;
-    const column = <usize>load<u16>(columns + (node << 1));
-    const value = load<f64>(values + (node << 3));
-    const byDefault = <u64>load<u8>(defaultSides + node);
-    const levels = <usize>load<u8>(levelCounts + column);
-    fork.keyOffset = 8 + (column << 3);
-    fork.turn = levels ? 0 : 1 - byDefault;
-    fork.cut = levels ? 1 : keyOf(value) + fork.turn;
-    fork.mask = levels ? byDefault * MISSING_LEVEL : u64.MAX_VALUE;
-    for (let level: usize = 0; level < levels; level++) {
-      const side = <u32>load<u8>(levelSides + <usize>value + level);
-      fork.mask |= (side === UNKNOWN ? byDefault : side) << level;
-    }
+  for (; at < end; at += 4) {
+    const row = load<usize>(at);
+    store<usize>(left, row);
+    store<usize>(left + end - at - 4, row);
+    left += i32x4.extract_lane(inline.always(twoGoLeft(values + row, values + row, cuts, byDefault)), 0) & 4;
   }
+  return left;
 }
 
-function step(row: usize, at: usize): usize {
-  const fork = changetype<Fork>(at);
-  return fork.child + ((<usize>(((load<u64>(row + fork.keyOffset) + fork.turn) & fork.mask) >= fork.cut)) << 5);
-}
-
-function descend(bytes: usize): void {
-  while (bytes) {
-    for (let level = 0; level < 4; level++)
-      for (let i: usize = 0; i < bytes; i += 8)
-        store<usize>(i, inline.always(step(load<usize>(i, MOVING), load<usize>(i, MOVING + 4))), MOVING + 4);
-    let kept: usize = 0;
-    for (let i: usize = 0; i < bytes; i += 8) {
-      const row = load<usize>(i, MOVING);
-      const fork = load<usize>(i, MOVING + 4);
-      store<usize>(row, fork);
-      store<usize>(kept, row, MOVING);
-      store<usize>(kept, fork, MOVING + 4);
-      kept += (<usize>(changetype<Fork>(fork).child !== fork)) << 3;
-    }
-    bytes = kept;
+function partByLevel(levels: usize, sides: usize, defaultSide: u32, from: usize, end: usize, to: usize): usize {
+  let left = to;
+  for (let at = from; at < end; at += 4) {
+    const row = load<usize>(at);
+    store<usize>(left, row);
+    store<usize>(left + end - at - 4, row);
+    const level = load<f64>(levels + row);
+    // Adding 2^52 leaves a whole number in the low bits.
+    const side = level >= 0 ? <u32>load<u8>(sides + <usize>reinterpret<u64>(level + 4503599627370496)) : UNKNOWN;
+    left += (select<u32>(defaultSide, side, side === UNKNOWN) ^ 1) << 2;
   }
+  return left;
+}
+
+/** Lists the rows to be sent, each as its offset in a column, counts their votes, and returns where the list ends. */
+function listRows(list: usize, rows: usize, votes: usize, draws: usize, patients: usize): usize {
+  let end = list;
+  for (let i: usize = 0; i < rows << 2; i += 4) {
+    const isSent = draws ? <usize>(load<u32>(draws + (load<usize>(patients + i) << 2)) === 0) : 1;
+    store<usize>(end, i << 1);
+    store<usize>(votes + i, load<usize>(votes + i) + isSent);
+    end += isSent << 2;
+  }
+  return end;
 }
 
 /**
- * Adds to each row's total the output of its leaf, and counts its vote.
+ * Adds to each row's total the output of its leaf, and counts its vote. The first six are the arrays of a `StoredTree`.
  *
+ * @param table - The rows' values, a column after another. `hasSubsets` has a byte for each column.
+ * @param room - 8 bytes for each row, then 8 for each node.
  * @param draws - If not 0, how often the tree drew each of `patients`. Only rows that it never drew are then sent.
  */
 export function addLeafOutputs(
-  forks: usize,
+  children: usize,
+  columns: usize,
+  cuts: usize,
+  levelSides: usize,
+  defaultSides: usize,
   outputs: usize,
-  keys: usize,
-  rowBytes: usize,
+  nodes: usize,
+  table: usize,
+  hasSubsets: usize,
   rows: usize,
+  room: usize,
   totals: usize,
   votes: usize,
   draws: usize,
   patients: usize,
 ): void {
-  for (let first: usize = 0; first < rows; first += BLOCK_ROWS) {
-    let count: usize = 0;
-    for (let row = first, end = min(rows, first + BLOCK_ROWS); row < end; row++) {
-      store<usize>(keys + row * rowBytes, forks);
-      store<usize>(count << 2, row, SENT);
-      store<usize>(count << 3, keys + row * rowBytes, MOVING);
-      store<usize>(count << 3, forks, MOVING + 4);
-      count += draws ? <usize>(load<u32>(draws + (load<usize>(patients + (row << 2)) << 2)) === 0) : 1;
+  // There are two lists, and a node's rows pass from one to the other. A child comes after its parent.
+  const second = room + (rows << 2);
+  const spans = room + (rows << 3);
+  store<usize>(spans, room);
+  store<usize>(spans, listRows(room, rows, votes, draws, patients), 4);
+  for (let node: usize = 0; node < nodes; node++) {
+    const from = load<usize>(spans + (node << 3));
+    const end = load<usize>(spans + (node << 3), 4);
+    const child = load<usize>(children + (node << 2));
+    if (!child) {
+      const output = load<f64>(outputs + (node << 3));
+      for (let at = from; at < end; at += 4)
+        store<f64>(totals + load<usize>(at), load<f64>(totals + load<usize>(at)) + output);
+      continue;
     }
-    descend(count << 3);
-    for (let i: usize = 0; i < count; i++) {
-      const row = load<usize>(i << 2, SENT);
-      const output = load<f64>(outputs + ((load<usize>(keys + row * rowBytes) - forks) >> 2));
-      store<f64>(totals + (row << 3), load<f64>(totals + (row << 3)) + output);
-      store<u32>(votes + (row << 2), load<u32>(votes + (row << 2)) + 1);
-    }
+    const column = <usize>load<u16>(columns + (node << 1));
+    const values = table + column * (rows << 3);
+    const cut = load<f64>(cuts + (node << 3));
+    const byDefault = <u32>load<u8>(defaultSides + node);
+    const to = select<usize>(from + (rows << 2), from - (rows << 2), from < second);
+    const middle = load<u8>(hasSubsets + column)
+      ? partByLevel(values, levelSides + <usize>cut, byDefault, from, end, to)
+      : partByCut(values, cut, byDefault, from, end, to);
+    v128.store(spans + (child << 3), i32x4(<i32>to, <i32>middle, <i32>middle, <i32>(to + end - from)));
   }
 }
