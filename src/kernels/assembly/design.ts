@@ -2,7 +2,7 @@
 
 /** Rows are taken in blocks of this many bytes a column, so that a block stays in the cache between its passes. */
 export const BLOCK: usize = 1024;
-const SCALED = memory.data(2 * 1024, 16);
+const SCALED = memory.data(4 * 1024, 16);
 const NO_COEFFICIENT = memory.data(8, 8);
 
 export function total(pair: v128): f64 {
@@ -24,6 +24,10 @@ function coefficient(beta: usize, columns: usize, index: usize): v128 {
   return v128.load64_splat(index < columns ? beta + (index << 3) : NO_COEFFICIENT);
 }
 
+function plusThree(sum: v128, x0: v128, x1: v128, x2: v128, b0: v128, b1: v128, b2: v128): v128 {
+  return f64x2.add(f64x2.add(sum, f64x2.mul(x2, b2)), f64x2.add(f64x2.mul(x0, b0), f64x2.mul(x1, b1)));
+}
+
 /** out = design · beta */
 export function combine(design: usize, stride: usize, rows: usize, columns: usize, beta: usize, out: usize): void {
   const end = out + (rows << 3);
@@ -35,10 +39,14 @@ export function combine(design: usize, stride: usize, rows: usize, columns: usiz
     const b0 = coefficient(beta, columns, j);
     const b1 = coefficient(beta, columns, j + 1);
     const b2 = coefficient(beta, columns, j + 2);
-    for (let at = out; at < end; at += 16, x0 += 16, x1 += 16, x2 += 16) {
-      const two = f64x2.add(f64x2.mul(v128.load(x0), b0), f64x2.mul(v128.load(x1), b1));
-      v128.store(at, f64x2.add(f64x2.add(v128.load(at), f64x2.mul(v128.load(x2), b2)), two));
+    let at = out;
+    for (; at + 64 <= end; at += 64, x0 += 64, x1 += 64, x2 += 64) {
+v128.store(at, inline.always(plusThree(v128.load(at), v128.load(x0), v128.load(x1), v128.load(x2), b0, b1, b2)));
+v128.store(at, inline.always(plusThree(v128.load(at, 16), v128.load(x0, 16), v128.load(x1, 16), v128.load(x2, 16), b0, b1, b2)), 16);
+v128.store(at, inline.always(plusThree(v128.load(at, 32), v128.load(x0, 32), v128.load(x1, 32), v128.load(x2, 32), b0, b1, b2)), 32);
+v128.store(at, inline.always(plusThree(v128.load(at, 48), v128.load(x0, 48), v128.load(x1, 48), v128.load(x2, 48), b0, b1, b2)), 48);
     }
+    for (; at < end; at += 16, x0 += 16, x1 += 16, x2 += 16) v128.store(at, inline.always(plusThree(v128.load(at), v128.load(x0), v128.load(x1), v128.load(x2), b0, b1, b2)));
   }
 }
 
@@ -72,8 +80,8 @@ export function addColumnSums(
   }
 }
 
-/** Adds a 2 × 4 tile of products between the scaled columns and x0 to x3. A larger tile would not fit in the registers. */
-function addTile(x0: usize, x1: usize, x2: usize, x3: usize, bytes: usize, out: usize, outStride: usize): void {
+/** Adds a 2 × 4 tile of products between two columns and the scaled ones. A larger tile would not fit in the registers. */
+function addTile(x0: usize, x1: usize, bytes: usize, out: usize, outStride: usize): void {
   let s00 = f64x2.splat(0);
   let s01 = s00;
   let s02 = s00;
@@ -82,26 +90,22 @@ function addTile(x0: usize, x1: usize, x2: usize, x3: usize, bytes: usize, out: 
   let s11 = s00;
   let s12 = s00;
   let s13 = s00;
-  for (let i: usize = 0; i < bytes; i += 16) {
-    const a0 = v128.load(i, SCALED);
-    const a1 = v128.load(i, SCALED + BLOCK);
-    let b = v128.load(x0);
+  // Moving the pointers keeps V8 from working each address out afresh inside the loop.
+  for (let i: usize = 0; i < bytes; i += 16, x0 += 16, x1 += 16) {
+    const a0 = v128.load(x0);
+    const a1 = v128.load(x1);
+    let b = v128.load(i, SCALED);
     s00 = f64x2.add(s00, f64x2.mul(a0, b));
     s10 = f64x2.add(s10, f64x2.mul(a1, b));
-    b = v128.load(x1);
+    b = v128.load(i, SCALED + BLOCK);
     s01 = f64x2.add(s01, f64x2.mul(a0, b));
     s11 = f64x2.add(s11, f64x2.mul(a1, b));
-    b = v128.load(x2);
+    b = v128.load(i, SCALED + 2 * BLOCK);
     s02 = f64x2.add(s02, f64x2.mul(a0, b));
     s12 = f64x2.add(s12, f64x2.mul(a1, b));
-    b = v128.load(x3);
+    b = v128.load(i, SCALED + 3 * BLOCK);
     s03 = f64x2.add(s03, f64x2.mul(a0, b));
     s13 = f64x2.add(s13, f64x2.mul(a1, b));
-    // Moving the pointers keeps V8 from working each address out afresh inside the loop.
-    x0 += 16;
-    x1 += 16;
-    x2 += 16;
-    x3 += 16;
   }
   addTotals(out, s00, s01);
   addTotals(out + 16, s02, s03);
@@ -122,20 +126,20 @@ export function crossProduct(
   for (let start: usize = 0; start < rows << 3; start += BLOCK) {
     const bytes = min(BLOCK, (rows << 3) - start);
     const block = design + start;
-    for (let j: usize = 0; j < columns; j += 2) {
-      let x0 = block + j * stride;
-      let x1 = columnAt(block, stride, columns, j + 1);
-      for (let i: usize = 0, at = weights + start; i < bytes; i += 16, at += 16, x0 += 16, x1 += 16) {
+    for (let k: usize = 0; k < columns; k += 4) {
+      let x0 = block + k * stride;
+      let x1 = columnAt(block, stride, columns, k + 1);
+      let x2 = columnAt(block, stride, columns, k + 2);
+      let x3 = columnAt(block, stride, columns, k + 3);
+      for (let i: usize = 0, at = weights + start; i < bytes; i += 16, at += 16, x0 += 16, x1 += 16, x2 += 16, x3 += 16) {
         const weight = v128.load(at);
         v128.store(i, f64x2.mul(v128.load(x0), weight), SCALED);
         v128.store(i, f64x2.mul(v128.load(x1), weight), SCALED + BLOCK);
+        v128.store(i, f64x2.mul(v128.load(x2), weight), SCALED + 2 * BLOCK);
+        v128.store(i, f64x2.mul(v128.load(x3), weight), SCALED + 3 * BLOCK);
       }
-      for (let k: usize = 0; k <= j; k += 4) {
-        const second = columnAt(block, stride, columns, k + 1);
-        const third = columnAt(block, stride, columns, k + 2);
-        const fourth = columnAt(block, stride, columns, k + 3);
-        addTile(block + k * stride, second, third, fourth, bytes, out + j * outStride + (k << 3), outStride);
-      }
+      for (let j = k; j < columns; j += 2)
+        addTile(block + j * stride, columnAt(block, stride, columns, j + 1), bytes, out + j * outStride + (k << 3), outStride);
     }
   }
 }
