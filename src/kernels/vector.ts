@@ -70,17 +70,20 @@ export function meanLogLoss(outcome: Uint8Array, risks: Float64Array, weights?: 
   );
 }
 
+/** The result of `ascendingOrder`, left in kernel memory until the enclosing `withScratch` ends. */
+export function allocateOrder(values: Float64Array): { at: Pointer; count: number } {
+  const { length } = values;
+  const at = allocate(4 * length);
+  const count = withScratch(() =>
+    kernels.sortAscending(allocateRaw(values), length, at, allocate(12 * length), allocate(SORT_TALLY_BYTES)),
+  );
+  return { at, count };
+}
+
 /** The positions of the values in ascending order, ties in their own order, and missing values left out. */
 export function ascendingOrder(values: Float64Array): Uint32Array {
   return withScratch(() => {
-    const [keys, order] = [allocateCopy(values), allocate(4 * values.length)];
-    const count = kernels.sortAscending(
-      keys,
-      values.length,
-      order,
-      allocate(12 * values.length),
-      allocate(SORT_TALLY_BYTES),
-    );
-    return viewU32(order, count).slice();
+    const { at, count } = allocateOrder(values);
+    return viewU32(at, count).slice();
   });
 }

@@ -35,7 +35,9 @@ export function byMeasure<T, Name extends MeasureName>(
   names: readonly Name[],
   compute: (name: Name) => T,
 ): Record<Name, T> {
-  return Object.fromEntries(names.map((name) => [name, compute(name)])) as Record<Name, T>;
+  const values = {} as Record<Name, T>;
+  for (const name of names) values[name] = compute(name);
+  return values;
 }
 
 /** The measures that something has, in their usual order. */

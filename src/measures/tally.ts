@@ -28,31 +28,30 @@ export function tally(outcome: Uint8Array, risks: Float64Array, order: Uint32Arr
     const [out, sumsAt] = [allocate(3 * stride + 16) + 16, allocate(32)];
     const groups = kernels.tallyRisks(...inputs, rows, out, stride);
     kernels.sumTally(out, stride, groups, sumsAt);
-    const [risk, events, nonEvents] = [0, 1, 2].map((part) => viewF64(out + part * stride, groups).slice());
-    const [concordant, precision, expected, squaredError] = viewF64(sumsAt, 4);
+    // One array is much quicker to make than three.
+    const all = viewF64(out, (2 * stride) / 8 + groups).slice();
+    const part = (place: number): Float64Array => all.subarray((place * stride) / 8, (place * stride) / 8 + groups);
+    const [risk, events, nonEvents, sums] = [part(0), part(1), part(2), viewF64(sumsAt, 4)];
     return {
       risk,
       events,
       nonEvents,
       totalEvents: events[groups - 1],
       totalNonEvents: nonEvents[groups - 1],
-      concordant,
-      precision,
-      expected,
-      squaredError,
+      concordant: sums[0],
+      precision: sums[1],
+      expected: sums[2],
+      squaredError: sums[3],
     };
   });
 }
 
 /** How many of the groups have a risk at or above the threshold. */
 export function groupsFlagged({ risk }: Tally, threshold: number): number {
+  // Halving by arithmetic leaves no branch to mispredict.
   let low = 0;
-  let high = risk.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (risk[middle] >= threshold) low = middle + 1;
-    else high = middle;
-  }
+  for (let size = risk.length; size > 0; size >>>= 1)
+    low += ((size + 1) >>> 1) & -Number(risk[low + ((size - 1) >>> 1)] >= threshold);
   return low;
 }
 

@@ -37,6 +37,13 @@ export function orderedQuantiles(
   for (const share of shares) {
     const rank = (total - 1) * share;
     const below = Math.floor(rank);
+    // Four at a time, until that would go too far.
+    for (; position + 4 < order.length; position += 4) {
+      const [first, second] = [counts[order[position + 1]], counts[order[position + 2]]];
+      const ahead = passed + (first + second + counts[order[position + 3]] + counts[order[position + 4]]);
+      if (ahead > below) break;
+      passed = ahead;
+    }
     while (passed <= below) passed += counts[order[++position]];
     const low = values[order[position]];
     let next = position;

@@ -61,22 +61,29 @@ export function evaluateAt(
 }
 
 /**
- * Writes to `out`, for each wanted value, the places of the `most` nearest in `sorted`, the nearest first. `sorted` has an
- * infinity before and after it.
+ * Writes to `out` the place in `sorted` of the nearest to each wanted value, then of the second nearest to each, and so on
+ * up to `most`. `sorted` has an infinity before and after it, and `out` has room for `count` more.
  */
 export function placesNear(sorted: usize, size: usize, wanted: usize, count: usize, most: u32, out: usize): void {
-  // With no branch to mispredict, the processor works on several of the wanted at once.
-  for (let i: usize = 0; i < count; i++) {
-    const value = load<f64>(wanted + (i << 3));
-    let above = sorted;
-    for (let left = size; left > 0; left >>= 1)
-      above += (((left + 1) >> 1) << 3) & -(<usize>(load<f64>(above + (((left - 1) >> 1) << 3)) < value));
-    let below = above - 8;
-    for (let step: u32 = 0; step < most; step++, out += 4) {
+  // All the searches go abreast, with no branch to mispredict, so that none waits for its own last step.
+  const aboves = out + most * (count << 2);
+  for (let i: usize = 0; i < count << 2; i += 4) store<usize>(aboves + i, sorted);
+  for (let left = size; left > 0; left >>= 1) {
+    const middle = ((left - 1) >> 1) << 3;
+    const half = ((left + 1) >> 1) << 3;
+    for (let i: usize = 0; i < count << 2; i += 4) {
+      const above = load<usize>(aboves + i);
+      store<usize>(aboves + i, above + (half & -(<usize>(load<f64>(above + middle) < load<f64>(wanted + (i << 1))))));
+    }
+  }
+  for (let step: u32 = 1; step <= most; step++) {
+    for (let i: usize = 0; i < count << 2; i += 4, out += 4) {
+      const value = load<f64>(wanted + (i << 1));
+      const above = load<usize>(aboves + i);
+      const below = above - (step << 3);
       const goesDown = <usize>(value - load<f64>(below) < load<f64>(above) - value);
       store<u32>(out, (select<usize>(below, above, goesDown) - sorted) >> 3);
-      below -= goesDown << 3;
-      above += (goesDown ^ 1) << 3;
+      store<usize>(aboves + i, above + ((goesDown ^ 1) << 3));
     }
   }
 }

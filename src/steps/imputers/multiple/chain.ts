@@ -18,6 +18,8 @@ import { type Part, RunningProducts } from "./products.ts";
 /** With more features than this, each regression takes those that predict its target best. */
 const MOST_INPUTS = 34;
 const PATIENTS_PER_INPUT = 5;
+/** Added to the standardised predictions, since numbers of one sign and size sort twice as fast. */
+const ORIGIN = 96;
 
 /** A regression that draws a column's missing values, or decides whether they are one of its levels. */
 interface Step {
@@ -93,9 +95,10 @@ function drawDonors(filled: Filled, step: Step, recipients: Uint32Array, random:
   const spread = Math.sqrt(unexplained / chiSquareDraw(Math.max(2, donors.length - factor.kept.length), random));
   const drawn = plus(best, factor.colour(factor.kept.map(() => normalDraw(random))), spread);
   const predicted = (coefficients: number[], positions: Uint32Array): Float64Array =>
-    withScratch(() =>
-      take(viewF64(predictedAt(filled.design, inputs, coefficients, positions), filled.design.rows), positions),
-    );
+    withScratch(() => {
+      const at = predictedAt(filled.design, inputs, coefficients.with(0, coefficients[0] + ORIGIN), positions);
+      return take(viewF64(at, filled.design.rows), positions);
+    });
   return matchDonors(donors, predicted(best, donors), predicted(drawn, recipients), random);
 }
 

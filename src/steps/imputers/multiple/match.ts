@@ -1,24 +1,27 @@
-import { countBelow, take } from "../../../base/arrays.ts";
+import { countBelow } from "../../../base/arrays.ts";
 import { kernels } from "../../../kernels/load.ts";
-import { allocate, allocateCopy, viewF64, viewU32, withScratch } from "../../../kernels/memory.ts";
-import { ascendingOrder } from "../../../kernels/vector.ts";
+import { allocate, allocateRaw, viewF64, viewU32, withScratch } from "../../../kernels/memory.ts";
+import { allocateOrder } from "../../../kernels/vector.ts";
 import type { Random } from "../../../stats/random.ts";
 
 /** A recipient takes one of this many nearest donors. */
 const NEAREST = 5;
 
-/** The places of the `most` nearest to each wanted value, one after another. */
-function placesNear(sorted: Float64Array, wanted: Float64Array, most: number): Uint32Array {
-  return withScratch(() => {
-    const [wantedAt, out] = [allocateCopy(wanted), allocate(4 * most * wanted.length)];
-    const at = allocate(8 * (sorted.length + 2));
-    viewF64(at, sorted.length + 2)
-      .fill(-Infinity, 0, 1)
-      .fill(Infinity, -1)
-      .set(sorted, 1);
-    kernels.placesNear(at + 8, sorted.length, wantedAt, wanted.length, most, out);
-    return viewU32(out, most * wanted.length).slice();
-  });
+/** Views, which last until the next allocation. `near` is as the kernel `placesNear` writes it. */
+function sortedNear(
+  predicted: Float64Array,
+  wanted: Float64Array,
+  most: number,
+): { order: Uint32Array; sorted: Float64Array; near: Uint32Array } {
+  const { length } = predicted;
+  const [sortedAt, nearAt] = [allocate(8 * (length + 2)) + 8, allocate(4 * (most + 1) * wanted.length)];
+  const orderAt = allocateOrder(predicted).at;
+  kernels.gather(allocateRaw(predicted), 0, orderAt, length, sortedAt);
+  viewF64(sortedAt - 8, length + 2)
+    .fill(-Infinity, 0, 1)
+    .fill(Infinity, -1);
+  kernels.placesNear(sortedAt, length, allocateRaw(wanted), wanted.length, most, nearAt);
+  return { order: viewU32(orderAt, length), sorted: viewF64(sortedAt, length), near: viewU32(nearAt, most * wanted.length) };
 }
 
 /**
@@ -32,8 +35,8 @@ export function matchDonors(
   wanted: Float64Array,
   random: Random,
 ): Uint32Array {
-  const order = ascendingOrder(predicted);
-  const sorted = take(predicted, order);
+  const most = Math.min(NEAREST, predicted.length);
+  const { order, sorted, near } = withScratch(() => sortedNear(predicted, wanted, most));
   const urns = new Map<number, number[]>();
 
   // Equal predictions, as categories give, say nothing of how unsure their donors' mean is. Polya's urn does:
@@ -48,10 +51,9 @@ export function matchDonors(
     return drawn[drawn.length - 1];
   };
 
-  const most = Math.min(NEAREST, sorted.length);
-  const [near, matched] = [placesNear(sorted, wanted, most), new Uint32Array(wanted.length)];
+  const matched = new Uint32Array(wanted.length);
   for (let i = 0; i < matched.length; i++) {
-    const place = near[most * i + random.below(most)];
+    const place = near[i + matched.length * random.below(most)];
     const isTied =
       (place > 0 && sorted[place - 1] === sorted[place]) ||
       (place + 1 < sorted.length && sorted[place + 1] === sorted[place]);
