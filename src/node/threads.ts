@@ -4,7 +4,7 @@ import workerpool from "workerpool";
 import { type Attempt, orThrow } from "../base/errors.ts";
 import type { StartExecutor } from "../study/executor.ts";
 import type { Job, Task } from "../validation/task.ts";
-import { cellsOf, makeRoomFor } from "./garbage.ts";
+import { cellsOf, isLarge, makeRoomFor } from "./garbage.ts";
 
 /** The build puts the worker beside every other file. */
 const WORKER = fileURLToPath(new URL("./worker.js", import.meta.url));
@@ -19,10 +19,13 @@ function shared(values: Float64Array): Float64Array {
   return copy;
 }
 
-/** Runs tasks on worker threads, which all read one copy of the table. */
+/** Runs tasks on worker threads, which all read one copy of a large table. */
 export function onThreads(count: number): StartExecutor {
   return (job) => {
-    const columns = job.data.columns.map((column) => ({ ...column, values: shared(column.values) }));
+    // Shared memory is slower to copy from.
+    const columns = job.data.columns.map((column) =>
+      isLarge(job) ? { ...column, values: shared(column.values) } : column,
+    );
     const workerData: Job = { ...job, data: { ...job.data, columns } };
     makeRoomFor("threads", job);
     const maxWorkers = Math.max(1, Math.min(count, Math.floor(totalmem() / 2 / (BYTES_PER_CELL * cellsOf(job)))));

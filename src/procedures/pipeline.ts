@@ -36,13 +36,16 @@ export class Pipeline implements Procedure {
   readonly parts: Procedure["parts"];
   readonly crossFit: Procedure["crossFit"];
   private readonly learner: Learner;
+  /** The options along its learner's path. */
+  private readonly along: string[];
 
   constructor(readonly spec: PipelineSpec) {
     const learner = learnerFor(spec, spec.learner);
     this.learner = spec.imputer && imputerNamed(spec.imputer.method).completions ? overImputations(learner) : learner;
     this.memorises = this.learner.memorises;
     this.isRegression = learner.isRegression ?? false;
-    const { parts, crossFit } = this.learner;
+    const { parts, crossFit, path } = this.learner;
+    this.along = [path?.option ?? []].flat();
     this.parts = parts && {
       count: parts.count(spec.options),
       compute: (index, data, sample, context) =>
@@ -108,9 +111,13 @@ export class Pipeline implements Procedure {
 
   /** The same for all pipelines that differ only along their learner's path. */
   get pathKey(): string {
-    const along = [this.learner.path?.option].flat();
-    const options = Object.entries(this.spec.options).filter(([key]) => !along.includes(key));
+    const options = Object.entries(this.spec.options).filter(([key]) => !this.along.includes(key));
     return JSON.stringify({ ...this.spec, options });
+  }
+
+  /** What tells it from the others with its `pathKey`. */
+  get placeOnPath(): unknown[] {
+    return this.along.map((key) => this.spec.options[key]);
   }
 
   /** The risks that each of these pipelines, which share a `pathKey`, gives to rows outside its sample. */

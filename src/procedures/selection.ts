@@ -107,8 +107,8 @@ export function heldOutRisks(
   );
   if (failure) return path.map(() => ({ failure }));
   // Selectors that agree, or that keep everything, lead to the same fits. An inner fold's sample has only these held-out rows.
-  const specs = narrowed.map(({ spec }) => spec);
-  return context.shared(sample, ["held-out risks", specs], (own) =>
+  const places = narrowed.map(({ placeOnPath }) => placeOnPath);
+  return context.shared(sample, ["held-out risks", narrowed[0].spec, places], (own) =>
     Pipeline.heldOutRisks(narrowed, data, sample, rows, own),
   );
 }

@@ -46,7 +46,10 @@ export function isNoWorse(next: number, current: number): boolean {
 }
 
 export function withRidge(information: Matrix, ridge: number): Matrix {
-  return ridge === 0 ? information : information.map((row, j) => (j === 0 ? row : row.with(j, row[j] + ridge)));
+  if (ridge === 0) return information;
+  const penalised = information.map((row) => row.slice());
+  for (let j = 1; j < penalised.length; j++) penalised[j][j] += ridge;
+  return penalised;
 }
 
 /** The point at `beta`, with an earlier one's information if it lies near enough. */

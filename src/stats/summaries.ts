@@ -13,7 +13,8 @@ export function standardDeviation(values: ArrayLike<number>): number {
 
 /** The values that are not missing. */
 export function present(values: ArrayLike<number>): Float64Array {
-  return new Float64Array(values).filter((value) => !Number.isNaN(value));
+  const all = new Float64Array(values);
+  return all.includes(Number.NaN) ? all.filter((value) => !Number.isNaN(value)) : all;
 }
 
 /**

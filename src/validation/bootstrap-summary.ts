@@ -47,11 +47,14 @@ const measure =
 
 /** Each replicate's own estimate of one figure; NaN where it has none. */
 function estimatesAt({ replicates, apparent }: Replicates, pick: Figure): Float64Array {
-  return Float64Array.from(replicates, ({ value }) => {
+  const [estimates, optimistic] = [new Float64Array(replicates.length), apparent && pick(apparent)];
+  for (let r = 0; r < estimates.length; r++) {
+    const { value } = replicates[r];
     const own = value ? pick(value.figures) : Number.NaN;
-    const estimate = apparent ? pick(apparent) - own : own;
-    return Number.isFinite(estimate) ? estimate : Number.NaN;
-  });
+    const estimate = apparent ? (optimistic as number) - own : own;
+    estimates[r] = Number.isFinite(estimate) ? estimate : Number.NaN;
+  }
+  return estimates;
 }
 
 function estimateAt(model: Replicates, pick: Figure, range: readonly [number, number]): Estimate {

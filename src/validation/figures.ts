@@ -3,7 +3,8 @@ import { byMeasure, type MeasureName } from "../measures/list.ts";
 import type { Measure } from "../measures/measure.ts";
 import type { Scored } from "../measures/scored.ts";
 import { confusionsWithSigns } from "../measures/signs.ts";
-import { type Confusion, netBenefit, RATES, type RateName, rateOf } from "../measures/thresholds.ts";
+import { type Confusion, netBenefit, RATE_NAMES, type RateName, rateOf } from "../measures/thresholds.ts";
+import { plus } from "../stats/matrix.ts";
 
 type AtThreshold = Record<RateName | "netBenefit", number>;
 
@@ -28,11 +29,11 @@ export interface Wanted {
 
 export function figuresOf(scored: Scored, wanted: Wanted): Figures {
   const { measures, thresholds, pricedAt = thresholds, decisionThresholds = [], signs } = wanted;
-  const atThreshold = (confusion: Confusion, rule: number): AtThreshold =>
-    ({
-      ...mapValues(RATES, (_, name) => rateOf(name as RateName, confusion)),
-      netBenefit: netBenefit(confusion, pricedAt[rule]),
-    }) as AtThreshold;
+  const atThreshold = (confusion: Confusion, rule: number): AtThreshold => {
+    const at = { netBenefit: netBenefit(confusion, pricedAt[rule]) } as AtThreshold;
+    for (const name of RATE_NAMES) at[name] = rateOf(name, confusion);
+    return at;
+  };
   const grid = scored.has("risk") ? decisionThresholds : [];
   const confusions = scored.confusionsAt([...thresholds, ...grid]);
   return {
@@ -43,11 +44,12 @@ export function figuresOf(scored: Scored, wanted: Wanted): Figures {
   };
 }
 
+const eachLess = <T extends Record<string, number>>(a: T, b: T): T => mapValues(a, (value, key) => value - b[key]) as T;
+
 /** One set of figures less another of the same shape. */
-export function less<T>(a: T, b: T): T {
-  if (typeof a === "number") return (a - (b as number)) as T;
-  const at = (key: string | number): unknown => less(a[key as keyof T], b[key as keyof T]);
-  return (
-    Array.isArray(a) ? a.map((_, i) => at(i)) : mapValues(a as Record<string, unknown>, (_, key) => at(key))
-  ) as T;
-}
+export const less = (a: Figures, b: Figures): Figures => ({
+  measures: eachLess(a.measures, b.measures),
+  thresholds: a.thresholds.map((at, rule) => eachLess(at, b.thresholds[rule])),
+  combined: a.combined.map((at, rule) => eachLess(at, b.combined[rule])),
+  decision: plus(a.decision, b.decision, -1),
+});

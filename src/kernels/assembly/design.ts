@@ -41,12 +41,31 @@ export function combine(design: usize, stride: usize, rows: usize, columns: usiz
     const b2 = coefficient(beta, columns, j + 2);
     let at = out;
     for (; at + 64 <= end; at += 64, x0 += 64, x1 += 64, x2 += 64) {
-v128.store(at, inline.always(plusThree(v128.load(at), v128.load(x0), v128.load(x1), v128.load(x2), b0, b1, b2)));
-v128.store(at, inline.always(plusThree(v128.load(at, 16), v128.load(x0, 16), v128.load(x1, 16), v128.load(x2, 16), b0, b1, b2)), 16);
-v128.store(at, inline.always(plusThree(v128.load(at, 32), v128.load(x0, 32), v128.load(x1, 32), v128.load(x2, 32), b0, b1, b2)), 32);
-v128.store(at, inline.always(plusThree(v128.load(at, 48), v128.load(x0, 48), v128.load(x1, 48), v128.load(x2, 48), b0, b1, b2)), 48);
+      v128.store(at, inline.always(plusThree(v128.load(at), v128.load(x0), v128.load(x1), v128.load(x2), b0, b1, b2)));
+      v128.store(
+        at,
+        inline.always(
+          plusThree(v128.load(at, 16), v128.load(x0, 16), v128.load(x1, 16), v128.load(x2, 16), b0, b1, b2),
+        ),
+        16,
+      );
+      v128.store(
+        at,
+        inline.always(
+          plusThree(v128.load(at, 32), v128.load(x0, 32), v128.load(x1, 32), v128.load(x2, 32), b0, b1, b2),
+        ),
+        32,
+      );
+      v128.store(
+        at,
+        inline.always(
+          plusThree(v128.load(at, 48), v128.load(x0, 48), v128.load(x1, 48), v128.load(x2, 48), b0, b1, b2),
+        ),
+        48,
+      );
     }
-    for (; at < end; at += 16, x0 += 16, x1 += 16, x2 += 16) v128.store(at, inline.always(plusThree(v128.load(at), v128.load(x0), v128.load(x1), v128.load(x2), b0, b1, b2)));
+    for (; at < end; at += 16, x0 += 16, x1 += 16, x2 += 16)
+      v128.store(at, inline.always(plusThree(v128.load(at), v128.load(x0), v128.load(x1), v128.load(x2), b0, b1, b2)));
   }
 }
 
@@ -131,7 +150,11 @@ export function crossProduct(
       let x1 = columnAt(block, stride, columns, k + 1);
       let x2 = columnAt(block, stride, columns, k + 2);
       let x3 = columnAt(block, stride, columns, k + 3);
-      for (let i: usize = 0, at = weights + start; i < bytes; i += 16, at += 16, x0 += 16, x1 += 16, x2 += 16, x3 += 16) {
+      for (
+        let i: usize = 0, at = weights + start;
+        i < bytes;
+        i += 16, at += 16, x0 += 16, x1 += 16, x2 += 16, x3 += 16
+      ) {
         const weight = v128.load(at);
         v128.store(i, f64x2.mul(v128.load(x0), weight), SCALED);
         v128.store(i, f64x2.mul(v128.load(x1), weight), SCALED + BLOCK);
@@ -139,7 +162,13 @@ export function crossProduct(
         v128.store(i, f64x2.mul(v128.load(x3), weight), SCALED + 3 * BLOCK);
       }
       for (let j = k; j < columns; j += 2)
-        addTile(block + j * stride, columnAt(block, stride, columns, j + 1), bytes, out + j * outStride + (k << 3), outStride);
+        addTile(
+          block + j * stride,
+          columnAt(block, stride, columns, j + 1),
+          bytes,
+          out + j * outStride + (k << 3),
+          outStride,
+        );
     }
   }
 }

@@ -79,10 +79,18 @@ export function meanLogLoss(risks: usize, outcome: usize, weights: usize, rows: 
     const chance = f64x2.abs(f64x2.sub(v128.load(risks + (i << 3)), f64x2.sub(one(), hadEvent)));
     v128.store(risks + (i << 3), f64x2.pmin(f64x2.pmax(chance, least), most));
   }
-  for (let at = risks; at < risks + (rows << 3); at += 16) v128.store(at, inline.always(logarithm(v128.load(at))));
   let logs = f64x2.splat(0);
-  let size = logs;
-  for (let i: usize = 0; i < rows; i += 2) {
+  // Rows that stand once share a logarithm. The product of eight clipped chances is still far from underflow.
+  const shared: usize = weights ? 0 : rows & ~15;
+  for (let at = risks; at < risks + (shared << 3); at += 128) {
+    let product = v128.load(at);
+    for (let k: usize = 16; k < 128; k += 16) product = f64x2.mul(product, v128.load(at + k));
+    logs = f64x2.add(logs, inline.always(logarithm(product)));
+  }
+  for (let at = risks + (shared << 3); at < risks + (rows << 3); at += 16)
+    v128.store(at, inline.always(logarithm(v128.load(at))));
+  let size = f64x2.splat(<f64>(shared >> 1));
+  for (let i = shared; i < rows; i += 2) {
     let count = weights ? v128.load(weights + (i << 3)) : one();
     if (i + 1 === rows) count = f64x2.replace_lane(count, 1, 0);
     logs = f64x2.add(logs, f64x2.mul(count, v128.load(risks + (i << 3))));

@@ -23,7 +23,8 @@ export function risksOn(
   rows: Uint32Array,
   horizon = 0,
 ): Float64Array[] {
-  const risks = sets.map(() => new Float64Array(rows.length));
+  const all = new Float64Array(sets.length * rows.length);
+  const risks = sets.map((_, k) => all.subarray(k * rows.length, (k + 1) * rows.length));
   inBatches(basis, data, rows, (design, start) => {
     for (const [k, { coefficients, shifts }] of sets.entries()) {
       if (!shifts) design.writeRisks(coefficients, risks[k], start);

@@ -21,7 +21,11 @@ function sortedNear(
     .fill(-Infinity, 0, 1)
     .fill(Infinity, -1);
   kernels.placesNear(sortedAt, length, allocateRaw(wanted), wanted.length, most, nearAt);
-  return { order: viewU32(orderAt, length), sorted: viewF64(sortedAt, length), near: viewU32(nearAt, most * wanted.length) };
+  return {
+    order: viewU32(orderAt, length),
+    sorted: viewF64(sortedAt, length),
+    near: viewU32(nearAt, most * wanted.length),
+  };
 }
 
 /**
