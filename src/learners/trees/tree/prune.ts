@@ -1,3 +1,4 @@
+import { countBelow } from "../../../base/arrays.ts";
 import { shrunkRate } from "../../../stats/summaries.ts";
 import type { GrownNode } from "./grow.ts";
 import type { PruningStep } from "./predict.ts";
@@ -73,14 +74,20 @@ function eachNode(node: GrownNode, visit: (node: GrownNode, from: number, to: nu
   eachNode(node.branch.children[1], visit, from);
 }
 
+const barOf = (price: number): number => price * (1 + TIED);
+
 /** Whether a split survives when each leaf costs `price`, given that its parent does. */
-export const survives = (complexity: number, price: number): boolean => complexity > price * (1 + TIED);
+export const survives = (complexity: number, price: number): boolean => complexity > barOf(price);
 
 /** Totals over the leaves of the trees pruned at each of some descending prices. */
 class LeafTotals {
   private readonly changes: Float64Array;
 
+  /** What a complexity must pass to survive each price, from the least up. */
+  private readonly bars: Float64Array;
+
   constructor(private readonly prices: readonly number[]) {
+    this.bars = Float64Array.from(prices, barOf).reverse();
     this.changes = new Float64Array(prices.length + 1);
   }
 
@@ -95,14 +102,7 @@ class LeafTotals {
   }
 
   private firstSurviving(complexity: number): number {
-    let low = 0;
-    let high = this.prices.length;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (survives(complexity, this.prices[middle])) high = middle;
-      else low = middle + 1;
-    }
-    return low;
+    return this.bars.length - countBelow(this.bars, complexity);
   }
 }
 
