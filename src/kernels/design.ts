@@ -18,6 +18,23 @@ export function readSymmetric(at: Pointer, size: number): number[][] {
   return matrix;
 }
 
+/** The rows of L⁻¹, where L·Lᵀ is a symmetric matrix among its `chosen` columns. The others' rows are empty. */
+export function inverseFactorOf(matrix: readonly (readonly number[])[], chosen: readonly number[]): Float64Array[] {
+  return withScratch(() => {
+    const [size, side] = [matrix.length, tiledLength(matrix.length)];
+    const [squareAt, diagonalAt] = [allocateCleared(8 * side * side), allocate(8 * side)];
+    const out = allocate(8 * side * (side + 1));
+    const [square, diagonal] = [viewF64(squareAt, side * side), viewF64(diagonalAt, side).fill(1)];
+    for (const j of chosen) {
+      diagonal[j] = 0;
+      for (let k = 0; k < chosen.length; k++) square[j * side + chosen[k]] = matrix[j][chosen[k]];
+    }
+    kernels.inverseFactor(squareAt, diagonalAt, size, side, out);
+    const rows = viewF64(out, size * side).slice();
+    return matrix.map((_, j) => rows.subarray(j * side, j * side + (diagonal[j] === 0 ? j + 1 : 0)));
+  });
+}
+
 /** A design matrix in kernel memory, whose first column is all ones. Make it inside `withScratch`. */
 export class Design {
   /** With one more row, of no weight, if need be to make them even. */
@@ -86,12 +103,13 @@ export class Design {
   }
 
   /** Each row's squared length after it is multiplied by a lower triangle. A row of that may stop short, at zeros. */
-  squaredLengths(triangle: readonly (readonly number[])[]): Float64Array {
+  squaredLengths(triangle: readonly ArrayLike<number>[]): Float64Array {
     return withScratch(() => {
       const side = tiledLength(this.columns);
       const [triangleAt, out] = [allocateCleared(8 * side * side), allocate(8 * (this.paddedRows + 2))];
       const square = viewF64(triangleAt, side * side);
-      for (const [j, row] of triangle.entries()) square.set(row, j * side);
+      for (const [j, row] of triangle.entries())
+        for (let k = 0, first = (j & ~3) * side + (j & 3); k < row.length; k++) square[first + 4 * k] = row[k];
       kernels.squaredLengths(this.at, this.stride, this.paddedRows, this.columns, triangleAt, out);
       return viewF64(out, this.rows).slice();
     });

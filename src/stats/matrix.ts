@@ -106,10 +106,6 @@ export class Cholesky {
   inverse(): number[][] {
     return zeros(this.size).map((_, j) => this.solve(unitVector(this.size, j)));
   }
-
-  logDeterminant(): number {
-    return this.lower.reduce((total, row, i) => total + 2 * Math.log(row[i]), 0);
-  }
 }
 
 export function unitVector(length: number, index: number): number[] {

@@ -12,6 +12,8 @@ export interface NewtonOptions {
   lasso?: number;
   /** The squared distance from the optimum, in standard errors, that may be left. */
   tolerance?: number;
+  /** For a caller who keeps the factors of the informations that it lends. */
+  factorOf?(information: Matrix): Cholesky;
 }
 
 export interface Solution {
@@ -78,7 +80,7 @@ export function maximise(likelihood: RegressionLikelihood, start: Point, options
       solver = {
         information: point.information,
         curvature: own,
-        factor: lasso > 0 ? undefined : new Cholesky(own, free, SINGULAR),
+        factor: lasso > 0 ? undefined : (options.factorOf?.(own) ?? new Cholesky(own, free, SINGULAR)),
       };
     }
     const { curvature, factor } = solver;

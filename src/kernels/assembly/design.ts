@@ -271,7 +271,7 @@ function addSquare(sum: v128, x: v128): v128 {
 
 /**
  * Each row's squared length after it is multiplied by a lower triangle, given as a square whose side is `columns`
- * rounded up to 4. Rows are taken four at a time, for which the columns and `out` must have room.
+ * rounded up to 4, and held as [row / 4][column][row % 4]. Rows are taken four at a time, for which the columns and `out` must have room.
  */
 export function squaredLengths(
   design: usize,
@@ -295,19 +295,19 @@ export function squaredLengths(
       let b2 = a0;
       let b3 = a0;
       let x = design + i;
-      for (let at = triangle + j * next, end = at + (min(j + 4, columns) << 3); at < end; at += 8, x += stride) {
+      for (let at = triangle + j * next, end = at + (min(j + 4, columns) << 5); at < end; at += 32, x += stride) {
         const a = v128.load(x);
         const b = v128.load(x, 16);
         let factor = v128.load64_splat(at);
         a0 = f64x2.add(a0, f64x2.mul(a, factor));
         b0 = f64x2.add(b0, f64x2.mul(b, factor));
-        factor = v128.load64_splat(at + next);
+        factor = v128.load64_splat(at, 8);
         a1 = f64x2.add(a1, f64x2.mul(a, factor));
         b1 = f64x2.add(b1, f64x2.mul(b, factor));
-        factor = v128.load64_splat(at + 2 * next);
+        factor = v128.load64_splat(at, 16);
         a2 = f64x2.add(a2, f64x2.mul(a, factor));
         b2 = f64x2.add(b2, f64x2.mul(b, factor));
-        factor = v128.load64_splat(at + 3 * next);
+        factor = v128.load64_splat(at, 24);
         a3 = f64x2.add(a3, f64x2.mul(a, factor));
         b3 = f64x2.add(b3, f64x2.mul(b, factor));
       }

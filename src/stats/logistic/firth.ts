@@ -1,10 +1,11 @@
-import { indicesWhere, onceEach, take } from "../../base/arrays.ts";
+import { indicesWhere, onceEach, sum, take } from "../../base/arrays.ts";
+import { inverseFactorOf } from "../../kernels/design.ts";
 import { viewF64, withScratch } from "../../kernels/memory.ts";
 import type { ChiSquareTest } from "../distributions.ts";
 import { chiSquareTest, Z_95 } from "../distributions.ts";
 import type { Point } from "../likelihood.ts";
 import type { Matrix, Vector } from "../matrix.ts";
-import { Cholesky, dot, plus, quadraticForm, unitVector } from "../matrix.ts";
+import { Cholesky, dot, plus, quadraticForm } from "../matrix.ts";
 import type { NewtonOptions, Solution } from "../newton.ts";
 import { isNoWorse, MOST_HALVINGS, maximise, pointNear, SINGULAR, TIGHT } from "../newton.ts";
 import { Likelihood } from "./likelihood.ts";
@@ -63,14 +64,11 @@ export class FirthLikelihood {
     const { design } = this.plain;
     const point = this.plain.at(beta);
     const [trials, outcome] = [this.plain.trials, this.plain.events].map((at) => viewF64(at, design.rows).slice());
-    const factor = this.factorOf(point.information);
-    if (factor.kept.length < this.free.length)
+    const whitening = inverseFactorOf(point.information, this.free);
+    const pivots = this.free.map((j) => whitening[j][j] ** -2);
+    if (this.free.some((j, k) => !(pivots[k] > SINGULAR * point.information[j][j])))
       return { ...point, logLikelihood: -Infinity, trials, outcome, offset: 0 };
 
-    const whitening = beta.map((_, j) => {
-      const place = this.free.indexOf(j);
-      return place < 0 ? [] : factor.colour(unitVector(place + 1, place));
-    });
     const spread = design.squaredLengths(whitening);
     const risks = new Float64Array(design.rows);
     design.writeRisks(beta, risks, 0);
@@ -85,7 +83,7 @@ export class FirthLikelihood {
       trials[i] += leverage;
       outcome[i] = (outcome[i] + leverage / 2) / trials[i];
     }
-    const logLikelihood = this.plain.logLikelihood(beta) + factor.logDeterminant() / 2;
+    const logLikelihood = this.plain.logLikelihood(beta) + sum(pivots.map(Math.log)) / 2;
     return withScratch(() => {
       const standIn = new Likelihood(design, outcome, trials);
       // The leverages add to each row's information, as if the log odds had drifted.
@@ -120,7 +118,8 @@ export class FirthLikelihood {
     return withScratch(() => {
       const standIn = new Likelihood(this.plain.design, near.outcome, near.trials);
       const from = start === near.beta ? near : pointNear(standIn, start, near);
-      const found = maximise(standIn, from, { free: this.free, ...freedom, tolerance });
+      const factorOf = freedom.free ? undefined : this.factorOf;
+      const found = maximise(standIn, from, { free: this.free, ...freedom, tolerance, factorOf });
       return { ...found, logLikelihood: standIn.logLikelihood(found.beta) + near.offset };
     });
   }
