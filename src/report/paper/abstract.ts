@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/arrays.ts";
 import { counted, listed } from "../../base/words.ts";
 import type { About } from "../../study/keys/about.ts";
-import { isOnTrainingRows } from "../../study/results/designs.ts";
+import { isUnfair } from "../../study/results/designs.ts";
 import type { Results } from "../../study/results/results.ts";
 import { verdictOn } from "../../study/results/verdict.ts";
 import type { Block, Paragraph, Section, Sentence } from "../document.ts";
@@ -82,7 +82,7 @@ function linesOf(results: Results): Line[] {
       1,
       main?.isValidated
         ? `We measured ${listed(said("discrimination (area under the ROC curve, AUC)", main.calibration !== "unknown" && "calibration", main.found.curves.decision && "net benefit"))}.`
-        : `We measured the area under the ROC curve (AUC), but ${main && !isOnTrainingRows(main.design) ? "not every patient in the test was new" : "not on new patients"}.`,
+        : `We measured the area under the ROC curve (AUC), but ${main && isUnfair(main) ? "not every patient in the test was new" : "not on new patients"}.`,
     ),
     ...line("Methods", 2, main?.design === "clusters" && "Means are from random-effects meta-analysis."),
     ...(main

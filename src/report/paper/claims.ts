@@ -3,7 +3,7 @@ import { durationText } from "../../base/durations.ts";
 import { counted, grouped, listed } from "../../base/words.ts";
 import type { Estimate } from "../../stats/intervals.ts";
 import type { DesignName } from "../../study/results/designs.ts";
-import { DESIGNS, isOnTrainingRows } from "../../study/results/designs.ts";
+import { DESIGNS, isOnTrainingRows, isUnfair } from "../../study/results/designs.ts";
 import type { Results } from "../../study/results/results.ts";
 import type { Fault, Verdict } from "../../study/results/verdict.ts";
 import { filesApart, verdictOn } from "../../study/results/verdict.ts";
@@ -58,8 +58,7 @@ export function pooledOnlyWords(results: Results, { design, faults, troubles }: 
 export function rankingClaim(results: Results, { design, found, isValidated }: Verdict): string {
   const opening = `${capitalised(DESIGN_PROSE[design].phrase)}, `;
   if (found.auc.estimate === null) return `${opening}the AUC of ${mainPhrase(results)} could not be estimated.`;
-  const seen =
-    !isValidated && !isOnTrainingRows(design) ? `, but ${seenWords(results, design, "these records")} it` : "";
+  const seen = isUnfair({ isValidated, design }) ? `, but ${seenWords(results, design, "these records")} it` : "";
   return `${opening}${mainPhrase(results)} had ${aucWords(results, design)} of ${withCi(found.auc, 3)}${seen}.`;
 }
 

@@ -1,6 +1,6 @@
 import { listed } from "../../base/words.ts";
 import type { Grade } from "../../deploy/bedside-facts.ts";
-import { isOnTrainingRows } from "../../study/results/designs.ts";
+import { isUnfair } from "../../study/results/designs.ts";
 import type { Results } from "../../study/results/results.ts";
 import type { Ranking, Standing, Verdict } from "../../study/results/verdict.ts";
 import { isDoubted, standingIn } from "../../study/results/verdict.ts";
@@ -40,7 +40,9 @@ function endingOf(results: Results, verdict: Verdict): string {
   const doubt = isDoubted(verdict) ? `, but ${doubtWords(verdict)}` : "";
   const endings: Record<Grade, string> = {
     useless: `${ranking === "chance" || ranking === "barely" ? "" : benefit.length === 0 ? ", and did no better than treating all or none" : ", and its risks were no better than one risk for everyone"}. It should not be used.`,
-    unvalidated: `${isOnTrainingRows(verdict.design) ? " among patients who had helped to make it, which overstates" : " in a test that included patients who had helped to make it, which may overstate"} performance. It should not be used until it has been validated${isOnTrainingRows(verdict.design) ? "" : " without them"}.`,
+    unvalidated: isUnfair(verdict)
+      ? " in a test that included patients who had helped to make it, which may overstate performance. It should not be used until it has been validated without them."
+      : " among patients who had helped to make it, which overstates performance. It should not be used until it has been validated.",
     unproven: ". It should not be used on this evidence.",
     suspect:
       ". Performance as high as was seen suggests that a predictor may reveal the outcome, which must be ruled out before any use.",
@@ -109,9 +111,7 @@ export function conclusionOf(results: Results, verdict: Verdict, inFull = false)
   const off = leavesOff(results, verdict).length;
   return joined(
     `${subject} ${RANKED[verdict.ranking]}${endingOf(results, verdict)}`,
-    grade === "unvalidated" &&
-      !isOnTrainingRows(verdict.design) &&
-      troubleClaim(results, { ...verdict, faults: [] }, false),
+    grade === "unvalidated" && isUnfair(verdict) && troubleClaim(results, { ...verdict, faults: [] }, false),
     grade !== "suspect" &&
       verdict.bends.length > 0 &&
       `The model does not capture non-linearity in the effect of ${bentWords(results, verdict)}.`,

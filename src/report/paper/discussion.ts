@@ -1,6 +1,6 @@
 import { counted, listed } from "../../base/words.ts";
 import { isEnoughFor } from "../../study/external/results.ts";
-import { isOnTrainingRows } from "../../study/results/designs.ts";
+import { isUnfair } from "../../study/results/designs.ts";
 import type { Results } from "../../study/results/results.ts";
 import type { Verdict } from "../../study/results/verdict.ts";
 import { LIMITS, verdictOn } from "../../study/results/verdict.ts";
@@ -54,9 +54,9 @@ function limitations(results: Results, main: Verdict): Sentence[] {
   const small = smallSubgroups(results);
   return [
     !isValidated &&
-      (isOnTrainingRows(design)
-        ? "The model was not tested on patients who had no part in making it."
-        : `The main validation was not independent: ${seenWords(results, design, `its ${counted(found.rows, "record")}`)} the model.`),
+      (isUnfair({ isValidated, design })
+        ? `The main validation was not independent: ${seenWords(results, design, `its ${counted(found.rows, "record")}`)} the model.`
+        : "The model was not tested on patients who had no part in making it."),
     isValidated &&
       !isElsewhere &&
       `${isPlaceHeldOut ? "The held-out patients were a single part of the same data set" : "There was no external validation"}, so performance in other settings and in later years is uncertain.`,

@@ -367,13 +367,14 @@ export function furtherMethods(results: Results): Block[] {
     labelWithUnit(results, name),
     derivationWords(results, formula),
   ]);
+  const unlessResampled = results.validation.bootstrap ? ", except in the bootstrap" : "";
   return [
     ...prose(
       cohort.patients === cohort.rows &&
         `Patients ${followUp ? "who were and were not seen to have" : "with and without"} the event were compared by Welch's (1947) t test, or by the χ² or Fisher's exact test.`,
       `Secondary measures were the average precision, the precision-recall area (Davis and Goadrich 2006), the calibration intercept, the integrated calibration index (Austin and Steyerberg 2019), the log loss${followUp ? " and the expected calibration error" : ", the expected calibration error and the Hosmer-Lemeshow (1980) test"}.`,
-      "Outside the bootstrap, the ratio of observed to expected events has a delta-method interval on the log scale.",
-      `Sensitivity, specificity, predictive values and accuracy have Wilson's (1927) intervals${results.validation.bootstrap ? ", except in the bootstrap" : ""}.`,
+      `In one set of patients, the ratio of observed to expected events has a delta-method interval on the log scale${unlessResampled}.`,
+      `Sensitivity, specificity, predictive values and accuracy have Wilson's (1927) intervals${unlessResampled}.`,
       followUp && "These use an effective sample size that allows for censoring.",
       ...comparisonMethods(results),
       comparisons.some(({ likelihoodRatio }) => likelihoodRatio) &&

@@ -1,7 +1,7 @@
 import { counted, listed } from "../../base/words.ts";
 import type { Grade } from "../../deploy/bedside-facts.ts";
 import { withinWords } from "../../outcomes/kind.ts";
-import { type DesignName, isOnTrainingRows } from "../../study/results/designs.ts";
+import { type DesignName, isUnfair } from "../../study/results/designs.ts";
 import type { Results } from "../../study/results/results.ts";
 import {
   type Fault,
@@ -144,6 +144,6 @@ export function basisOf(
     `${isValidated ? "In its most demanding test, it was judged" : "Judged"} ${TESTED[design]} ${patients}, of whom ${counted(tested.withEvent, "had", "had")} the event${withinWords(outcome)}: ${outcome.label === outcome.column ? coded : `${outcome.label} (${coded})`}.`,
     found.observedRisk !== undefined &&
       `Allowing for those who were followed for less, that is a risk of ${percent(found.observedRisk)}.`,
-    !isValidated && !isOnTrainingRows(design) && "Some or all of them also helped to make the model.",
+    isUnfair({ isValidated, design }) && "Some or all of them also helped to make the model.",
   );
 }

@@ -44,6 +44,10 @@ export interface UnderDesign {
   isValidated: boolean;
 }
 
+/** Whether a design that should have tested new patients took in some who helped to make the model. */
+export const isUnfair = ({ isValidated, design }: Pick<UnderDesign, "isValidated" | "design">): boolean =>
+  !isValidated && !isOnTrainingRows(design);
+
 /** Each model under one design. A model that learns nothing has no training rows: it is shown on all rows. */
 export function underDesign(results: Omit<Results, "warnings">, design: DesignName): UnderDesign[] {
   const { rows, isElsewhere } = DESIGNS[design];
