@@ -92,7 +92,11 @@ export const usedToChoose = (chosen: string): Evidence => ({
   paperText: "These figures were used to make the choice, so they are optimistic for what was chosen.",
 });
 
-export const OVERLAPPING: Evidence = { isValidated: false, text: "Not a fair test: it includes development patients" };
+export const OVERLAPPING: Evidence = {
+  isValidated: false,
+  text: "Not a fair test: it includes development patients",
+  paperText: "The external validation is not a fair test, since it includes development patients.",
+};
 
 export const overlapIn = ({ external }: Results, design: DesignName): Evidence | undefined =>
   design === "external" && external.some(overlaps) ? OVERLAPPING : undefined;

@@ -850,7 +850,7 @@ test("a few development patients in an external cohort are not said to be all of
   );
   expect(blockOf(buildDocument(own), "per 100 patients").rows.at(-1).at(-1)).toBe("No fair test");
   for (const name of ["performance", "at each threshold"])
-    expect(blockOf(buildPaper(own).manuscript, name).note).toContain("Not a fair test");
+    expect(blockOf(buildPaper(own).manuscript, name).note).toContain("external validation is not a fair test");
   expect(own.external[0].overlap.identical).toBeGreaterThan(20);
   expect(own.external[0].overlap.identical).toBeLessThanOrEqual(30);
 });
