@@ -86,6 +86,7 @@ export function addLeafOutputs(
   // There are two lists, and a node's rows pass from one to the other. A child comes after its parent.
   const second = room + (rows << 2);
   const spans = room + (rows << 3);
+  memory.fill(spans, 0, nodes << 3);
   store<usize>(spans, room);
   store<usize>(spans, listRows(room, rows, votes, draws, patients), 4);
   for (let node: usize = 0; node < nodes; node++) {
