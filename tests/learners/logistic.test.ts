@@ -143,6 +143,14 @@ test("logistf(died ~ age + sex + ascites), with its profile intervals and tests"
   expectClose(column(model, "p"), [7.81073057874e-5, 4.71803321936e-3, 3.03662710001e-2, 1.02509770117e-7], 1e-5);
 });
 
+test("Firth's fit and profile are the same beside a predictor that is dropped as aliased", async () => {
+  const patients = TRIAL.map((row) => ({ ...row, total: row.age + row.bili }));
+  const [plain, aliased] = await Promise.all(
+    [[], ["total"]].map((extra) => fitted({ penalty: "firth" }, ["age", "bili", ...extra, "sex"], {}, patients)),
+  );
+  for (const key of ["estimate", "lower", "upper"]) expectClose(column(aliased, key), column(plain, key), 1e-5);
+});
+
 test("rms::robcov(lrm(died ~ age + bili), patient), times G / (G − 1), when ids repeat", async () => {
   const model = await fitted(
     {},
