@@ -64,7 +64,7 @@ export function evaluateAt(
  * Writes to `out` the place in `sorted` of the nearest to each wanted value, then of the second nearest to each, and so on
  * up to `most`. `sorted` has an infinity before and after it, and `out` has room for `count` more.
  */
-export function placesNear(sorted: usize, size: usize, wanted: usize, count: usize, most: u32, out: usize): void {
+export function placesNear(sorted: usize, size: usize, wanted: usize, count: usize, most: usize, out: usize): void {
   // All the searches go abreast, with no branch to mispredict, so that none waits for its own last step.
   const aboves = out + most * (count << 2);
   for (let i: usize = 0; i < count << 2; i += 4) store<usize>(aboves + i, sorted);
@@ -76,7 +76,7 @@ export function placesNear(sorted: usize, size: usize, wanted: usize, count: usi
       store<usize>(aboves + i, above + (half & -(<usize>(load<f64>(above + middle) < load<f64>(wanted + (i << 1))))));
     }
   }
-  for (let step: u32 = 1; step <= most; step++) {
+  for (let step: usize = 1; step <= most; step++) {
     for (let i: usize = 0; i < count << 2; i += 4, out += 4) {
       const value = load<f64>(wanted + (i << 1));
       const above = load<usize>(aboves + i);
