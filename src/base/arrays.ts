@@ -38,16 +38,24 @@ export function enlarged<T extends Float64Array | Int32Array | Uint8Array>(value
   return larger;
 }
 
-/** How many of the ascending values are below `value`, or with `orEqual` not above it. */
-export function countBelow(sorted: ArrayLike<number>, value: number, orEqual = false): number {
+/** How many of the values come before `value`, once all are multiplied by `sign` to make them ascend. */
+function countBefore(sorted: ArrayLike<number>, value: number, orEqual: boolean, sign: number): number {
   // Halving by arithmetic leaves no branch to mispredict.
+  const limit = sign * value;
   let low = 0;
   for (let size = sorted.length; size > 0; size >>>= 1) {
-    const middle = sorted[low + ((size - 1) >>> 1)];
-    low += ((size + 1) >>> 1) & -Number(orEqual ? middle <= value : middle < value);
+    const middle = sign * sorted[low + ((size - 1) >>> 1)];
+    low += ((size + 1) >>> 1) & -Number(orEqual ? middle <= limit : middle < limit);
   }
   return low;
 }
+
+/** How many of the ascending values are below `value`, or with `orEqual` not above it. */
+export const countBelow = (sorted: ArrayLike<number>, value: number, orEqual = false): number =>
+  countBefore(sorted, value, orEqual, 1);
+
+/** How many of the descending values are at or above `value`. */
+export const countAtLeast = (sorted: ArrayLike<number>, value: number): number => countBefore(sorted, value, true, -1);
 
 /** A map's value for a key, which is made and kept when it is first asked for. */
 export function getOrMake<K, V>(map: Map<K, V>, key: K, make: (key: K) => V): V {

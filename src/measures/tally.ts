@@ -29,8 +29,11 @@ export function tally(outcome: Uint8Array, risks: Float64Array, order: Uint32Arr
     const groups = kernels.tallyRisks(...inputs, rows, out, stride);
     kernels.sumTally(out, stride, groups, sumsAt);
     // One array is much quicker to make than three.
-    const all = viewF64(out, (2 * stride) / 8 + groups).slice();
-    const part = (place: number): Float64Array => all.subarray((place * stride) / 8, (place * stride) / 8 + groups);
+    const all = new Float64Array(3 * groups);
+    const part = (place: number): Float64Array => {
+      all.set(viewF64(out + place * stride, groups), place * groups);
+      return all.subarray(place * groups, (place + 1) * groups);
+    };
     const [risk, events, nonEvents, sums] = [part(0), part(1), part(2), viewF64(sumsAt, 4)];
     return {
       risk,
@@ -44,15 +47,6 @@ export function tally(outcome: Uint8Array, risks: Float64Array, order: Uint32Arr
       squaredError: sums[3],
     };
   });
-}
-
-/** How many of the groups have a risk at or above the threshold. */
-export function groupsFlagged({ risk }: Tally, threshold: number): number {
-  // Halving by arithmetic leaves no branch to mispredict.
-  let low = 0;
-  for (let size = risk.length; size > 0; size >>>= 1)
-    low += ((size + 1) >>> 1) & -Number(risk[low + ((size - 1) >>> 1)] >= threshold);
-  return low;
 }
 
 /** A running total before group `g`. */

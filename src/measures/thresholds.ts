@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { countAtLeast } from "../base/arrays.ts";
 import type { Weights } from "../kernels/vector.ts";
-import { before, groupsFlagged, type Tally } from "./tally.ts";
+import { before, type Tally } from "./tally.ts";
 
 export const share = z.number().gt(0).lt(1);
 
@@ -48,7 +49,7 @@ export interface Confusion {
 }
 
 export function confusionAt(tally: Tally, threshold: number): Confusion {
-  const flagged = groupsFlagged(tally, threshold);
+  const flagged = countAtLeast(tally.risk, threshold);
   const tp = before(tally.events, flagged);
   const fp = before(tally.nonEvents, flagged);
   return { tp, fp, tn: tally.totalNonEvents - fp, fn: tally.totalEvents - tp };
