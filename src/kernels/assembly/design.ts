@@ -20,6 +20,11 @@ export function columnAt(design: usize, stride: usize, columns: usize, index: us
   return design + min(index, columns - 1) * stride;
 }
 
+/** A column's values at two byte offsets. */
+export function pairAt(column: usize, first: usize, second: usize): v128 {
+  return v128.load64_lane(column + second, v128.load64_zero(column + first), 1);
+}
+
 function coefficient(beta: usize, columns: usize, index: usize): v128 {
   return v128.load64_splat(index < columns ? beta + (index << 3) : NO_COEFFICIENT);
 }
@@ -271,7 +276,8 @@ function addSquare(sum: v128, x: v128): v128 {
 
 /**
  * Each row's squared length after it is multiplied by a lower triangle, given as a square whose side is `columns`
- * rounded up to 4, and held as [row / 4][column][row % 4]. Rows are taken four at a time, for which the columns and `out` must have room.
+ * rounded up to 4, and held as [row / 4][column][row % 4]. Rows are taken four at a time, for which the columns
+ * and `out` must have room.
  */
 export function squaredLengths(
   design: usize,

@@ -1,3 +1,5 @@
+import { pairAt } from "./design";
+
 /**
  * Reads a broken line at each value, in place. It starts at `base`, is flat beyond its end knots, and has `segments`
  * slopes between them. NaN stays NaN.
@@ -16,10 +18,6 @@ export function brokenLine(values: usize, count: usize, knots: usize, slopes: us
     }
     v128.store(at, y);
   }
-}
-
-function pairAt(column: usize, first: usize, second: usize): v128 {
-  return v128.load64_lane(column + second, v128.load64_zero(column + first), 1);
 }
 
 /**

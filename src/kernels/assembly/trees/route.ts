@@ -1,12 +1,13 @@
 // Sends rows down a stored tree a node at a time, parting each node's list of rows with no branch to mispredict.
 
+import { pairAt } from "../design";
 import { toBothEnds } from "./packing";
 
 const UNKNOWN: u32 = 2;
 
 /** All ones for each of two values that goes left. `byDefault` is all ones if a missing value does. */
-function twoGoLeft(first: usize, second: usize, cut: v128, byDefault: v128): v128 {
-  const x = v128.load64_lane(second, v128.load64_zero(first), 1);
+function twoGoLeft(values: usize, first: usize, second: usize, cut: v128, byDefault: v128): v128 {
+  const x = inline.always(pairAt(values, first, second));
   return v128.or(f64x2.lt(x, cut), v128.and(f64x2.ne(x, x), byDefault));
 }
 
@@ -19,8 +20,8 @@ function partByCut(values: usize, cut: f64, defaultSide: u32, from: usize, end: 
   let left = to;
   let at = from;
   for (; at + 32 <= end; at += 16) {
-    const low = inline.always(twoGoLeft(values + load<usize>(at), values + load<usize>(at, 4), cuts, byDefault));
-    const high = inline.always(twoGoLeft(values + load<usize>(at, 8), values + load<usize>(at, 12), cuts, byDefault));
+    const low = inline.always(twoGoLeft(values, load<usize>(at), load<usize>(at, 4), cuts, byDefault));
+    const high = inline.always(twoGoLeft(values, load<usize>(at, 8), load<usize>(at, 12), cuts, byDefault));
     const lefts = i32x4.bitmask(v128.shuffle<f32>(low, high, 0, 2, 4, 6));
     left += inline.always(toBothEnds(v128.load(at), lefts, left, left + end - at));
   }
@@ -28,7 +29,7 @@ function partByCut(values: usize, cut: f64, defaultSide: u32, from: usize, end: 
     const row = load<usize>(at);
     store<usize>(left, row);
     store<usize>(left + end - at - 4, row);
-    left += i32x4.extract_lane(inline.always(twoGoLeft(values + row, values + row, cuts, byDefault)), 0) & 4;
+    left += i32x4.extract_lane(inline.always(twoGoLeft(values, row, row, cuts, byDefault)), 0) & 4;
   }
   return left;
 }
