@@ -7,12 +7,15 @@ import type { Random } from "../../../stats/random.ts";
 /** A recipient takes one of this many nearest donors. */
 const NEAREST = 5;
 
-/** Views, which last until the next allocation. `near` is as the kernel `placesNear` writes it. */
-function sortedNear(
-  predicted: Float64Array,
-  wanted: Float64Array,
-  most: number,
-): { order: Uint32Array; sorted: Float64Array; near: Uint32Array } {
+/** Views of kernel memory, which last until the next allocation. */
+interface Neighbours {
+  order: Uint32Array;
+  sorted: Float64Array;
+  /** As the kernel `placesNear` writes it. */
+  near: Uint32Array;
+}
+
+function sortedNear(predicted: Float64Array, wanted: Float64Array, most: number): Neighbours {
   const { length } = predicted;
   const [sortedAt, nearAt] = [allocate(8 * (length + 2)) + 8, allocate(4 * (most + 1) * wanted.length)];
   const orderAt = allocateOrder(predicted).at;
@@ -28,19 +31,12 @@ function sortedNear(
   };
 }
 
-/**
- * Predictive mean matching (Little 1988): for each wanted value, one of the donors whose own prediction is nearest.
- *
- * @param donors - Each as often as it counts; `predicted` goes with them.
- */
-export function matchDonors(
+function drawAmong(
   donors: Uint32Array,
-  predicted: Float64Array,
-  wanted: Float64Array,
+  { order, sorted, near }: Neighbours,
+  most: number,
   random: Random,
 ): Uint32Array {
-  const most = Math.min(NEAREST, predicted.length);
-  const { order, sorted, near } = withScratch(() => sortedNear(predicted, wanted, most));
   const urns = new Map<number, number[]>();
 
   // Equal predictions, as categories give, say nothing of how unsure their donors' mean is. Polya's urn does:
@@ -55,7 +51,7 @@ export function matchDonors(
     return drawn[drawn.length - 1];
   };
 
-  const matched = new Uint32Array(wanted.length);
+  const matched = new Uint32Array(near.length / most);
   for (let i = 0; i < matched.length; i++) {
     const place = near[i + matched.length * random.below(most)];
     const isTied =
@@ -64,4 +60,19 @@ export function matchDonors(
     matched[i] = donors[order[isTied ? amongEquals(place) : place]];
   }
   return matched;
+}
+
+/**
+ * Predictive mean matching (Little 1988): for each wanted value, one of the donors whose own prediction is nearest.
+ *
+ * @param donors - Each as often as it counts; `predicted` goes with them.
+ */
+export function matchDonors(
+  donors: Uint32Array,
+  predicted: Float64Array,
+  wanted: Float64Array,
+  random: Random,
+): Uint32Array {
+  const most = Math.min(NEAREST, predicted.length);
+  return withScratch(() => drawAmong(donors, sortedNear(predicted, wanted, most), most, random));
 }
