@@ -51,7 +51,7 @@ function estimatesAt({ replicates, apparent }: Replicates, pick: Figure): Float6
   for (let r = 0; r < estimates.length; r++) {
     const { value } = replicates[r];
     const own = value ? pick(value.figures) : Number.NaN;
-    const estimate = apparent ? (optimistic as number) - own : own;
+    const estimate = optimistic === undefined ? own : optimistic - own;
     estimates[r] = Number.isFinite(estimate) ? estimate : Number.NaN;
   }
   return estimates;
